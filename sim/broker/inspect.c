@@ -9,6 +9,10 @@ bool broker_running(const Broker *broker) {
     return broker->running;
 }
 
+const Router *broker_router(const Broker *broker) {
+    return &broker->router;
+}
+
 bool broker_alarm_on(const Broker *broker) {
     return broker->alarm_on;
 }

@@ -3,9 +3,13 @@
 #pragma once
 
 #include "broker/broker.h"
+#include "broker/routing/router.h"
 
 bool broker_running(const Broker *broker);
 bool broker_alarm_on(const Broker *broker);
+
+/* Its exchanges and bindings. */
+const Router *broker_router(const Broker *broker);
 
 /* Queues that dead-letter to each other with no delay can multiply one message without end in one
  * step. After this many dead letters the broker drops all further ones, and its caller must stop

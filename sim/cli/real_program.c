@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "program/program_host.h"
 #include "scenario/reader/read.h"
+#include "window/app/app_window.h"
 
 enum {
     SHOWN_LINES = 30
@@ -103,7 +104,7 @@ bool program_save_recording(const char *path, const RecordedRun *run) {
 
 #ifdef ACKLAB_SERVER
 
-static ProgramHost *open_host(const CliOptions *options, const Lesson *lesson,
+static ProgramHost *new_host(const CliOptions *options, const Lesson *lesson,
                               ClientTarget clients) {
     const ProgramSettings settings = {
         .command = options->program,
@@ -117,6 +118,12 @@ static ProgramHost *open_host(const CliOptions *options, const Lesson *lesson,
     ProgramHost *host = program_host_new(
         lesson->scenario, arena_copy(options->arena, &settings, sizeof settings), &problems);
     print_and_free_problems(&problems);
+    return host;
+}
+
+static ProgramHost *open_host(const CliOptions *options, const Lesson *lesson,
+                              ClientTarget clients) {
+    ProgramHost *host = new_host(options, lesson, clients);
     if (host) {
         program_host_catch_signals(host);
     }
@@ -174,6 +181,31 @@ bool program_run_search(const CliOptions *options, const Lesson *lesson, FaultSe
     return finished && !results.stopped_by;
 }
 
+/* The window's main loop catches the signals. */
+bool program_watch(const CliOptions *options, const Lesson *lesson) {
+    ClientTarget clients;
+    if (!program_choose_clients(options, lesson, &clients)) {
+        return false;
+    }
+    if (!app_window_is_possible()) {
+        print_failure("there is no display to open a window on; `acklab run` runs a program without one");
+        return false;
+    }
+    ProgramHost *host = new_host(options, lesson, clients);
+    if (!host) {
+        return false;
+    }
+    ProgramTrial trial = {0};
+    const LiveSource source = program_host_watch(host, &trial);
+    const bool shown = trial.state != TRIAL_ERROR &&
+                       window_show_live_run(options, &source, (RecordedRun){lesson->title, .scenario_json = lesson->scenario_json});
+    program_host_free(host);
+    program_print_problems(&trial);
+    const bool fine = shown && trial.state != TRIAL_ERROR;
+    program_trial_clear(&trial);
+    return fine;
+}
+
 #else
 
 static bool refuse(void) {
@@ -191,6 +223,11 @@ bool program_make_run(const CliOptions *options, const Lesson *lesson, Micros un
 bool program_run_search(const CliOptions *options, const Lesson *lesson, FaultSearch *search,
                         void (*show_progress)(const FaultSearch *search)) {
     (void)options, (void)lesson, (void)search, (void)show_progress;
+    return refuse();
+}
+
+bool program_watch(const CliOptions *options, const Lesson *lesson) {
+    (void)options, (void)lesson;
     return refuse();
 }
 

@@ -1,8 +1,9 @@
-/* What `run` and `explore` do with `-- COMMAND`. In a build without ACKLAB_SERVER they only say
+/* What `run`, `explore` and the window do with `-- COMMAND`. In a build without ACKLAB_SERVER they only say
  * that they cannot. A function that returns false has printed the reason. */
 #pragma once
 
 #include "cli/commands/commands.h"
+#include "history/live/live_source.h"
 #include "history/search/search.h"
 #include "tutor/runs/recording_file.h"
 
@@ -16,6 +17,12 @@ bool program_make_run(const CliOptions *options, const Lesson *lesson, Micros un
 /* Runs the search to its end, and calls `show_progress` now and then. */
 bool program_run_search(const CliOptions *options, const Lesson *lesson, FaultSearch *search,
                         void (*show_progress)(const FaultSearch *search));
+
+/* Shows one run in the window, until the user closes that. */
+bool program_watch(const CliOptions *options, const Lesson *lesson);
+
+/* commands/window.c. The same for any source. It then saves the recording that --record asks for. */
+bool window_show_live_run(const CliOptions *options, const LiveSource *source, RecordedRun run);
 
 /* Prints the last lines of the program's output, under a heading. */
 void program_print_output(const ProgramTrial *trial, bool to_standard_error);

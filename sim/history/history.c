@@ -26,9 +26,18 @@ void history_keep_nothing(History *history) {
     history->keeps_nothing = true;
 }
 
-void history_follow(History *history) {
+void history_follow(History *history, Micros now_us) {
     const InputLog *log = world_scenario(history_world(history))->inputs;
+    history->end_us = now_us;
     history->reached_end &= history->furthest >= MIN(log->known_events, history->stop.moment);
+    chart_recorder_let_grow(&history->chart);
+    if (world_events(history_world(history)) == log->known_events) {
+        chart_recorder_reach(&history->chart, history_world(history), now_us);
+    }
+}
+
+Micros history_horizon_us(const History *history) {
+    return history->chart.grows ? 2 * LONGEST_TIME : history->end_us;
 }
 
 void history_free(History *history) {

@@ -25,8 +25,12 @@ void history_set_describer(History *history, EventDescriber describer);
  * the start. Call this before the first seek. */
 void history_keep_nothing(History *history);
 
-/* Call this when the LiveRun whose scenario this history plays has had more events. */
-void history_follow(History *history);
+/* For the scenario of a LiveRun: moves the end of the history to the run's present time. Call it
+ * once before the first seek, and again when the run has gone on. The chart grows with the run. */
+void history_follow(History *history, Micros now_us);
+
+/* The latest time that the run can ever reach. */
+Micros history_horizon_us(const History *history);
 
 /* The world at the present moment. The history owns it, and it is valid until the next seek. */
 const World *history_world(const History *history);

@@ -200,6 +200,9 @@ static bool have_settled(ProgramRun *run) {
 
 static bool is_endless(const ProgramRun *run) {
     const World *world = live_run_world(run->live);
+    if (run->context->watched) {
+        return world_limit_reached(world) || live_run_scenario(run->live)->inputs->inputs.count >= MAX_WATCHED_INPUTS;
+    }
     const uint64_t most = MAX_WORK_INPUTS + (uint64_t)MORE_INPUTS_FOR_A_MESSAGE *
                                                 run->context->scenario->message_count;
     return run->work_inputs > most || run->long_waits > MAX_LONG_WAITS ||
@@ -225,15 +228,16 @@ static void become_idle(ProgramRun *run, WaitLength wait) {
 /* Runs the events that are due, until one of them reaches a program. Frames that are on their way
  * need not wait for real time. */
 static void run_due_events(ProgramRun *run) {
+    const bool skips = run->idle && !run->context->watched;
     for (uint32_t i = 0; i < STEPS_AT_ONCE && !run->woken && program_run_goes_on(run); i++) {
         const Micros next_us = live_run_next_us(run->live);
         const bool in_run = next_us != NEVER && next_us <= run->until_us;
         const bool is_near =
             next_us - live_run_now_us(run->live) <= run->context->scenario->latency_us;
-        if (run->fault_is_due || (in_run && (is_near || run->idle))) {
+        if (run->fault_is_due || (in_run && (is_near || skips))) {
             programs_step(run);
         } else {
-            if (run->idle || live_run_now_us(run->live) >= run->until_us) {
+            if (skips || live_run_now_us(run->live) >= run->until_us) {
                 program_run_end(run, TRIAL_QUIET);
             }
             return;
@@ -245,7 +249,7 @@ static void run_due_events(ProgramRun *run) {
 static void pass_time(ProgramRun *run, Micros slept_us) {
     const WaitLength wait = longest_wait(run);
     run->silence_us += slept_us;
-    if (!find_starting(run, true)) {
+    if (!find_starting(run, true) || (run->idle && run->context->watched)) {
         live_run_wait(run->live, MIN(live_run_now_us(run->live) + slept_us, run->until_us));
     }
     const Micros left_us = needed_silence_us(run, wait) - run->silence_us;
@@ -253,7 +257,8 @@ static void pass_time(ProgramRun *run, Micros slept_us) {
     if (!run->idle && left_us <= 0 && until_next_us > run->context->scenario->latency_us) {
         become_idle(run, wait);
     }
-    run->next_poll_us = real_time_us(run) + CLAMP(left_us, 0, SILENT_POLL_US);
+    const Micros poll_us = run->idle && run->context->watched ? until_next_us : left_us;
+    run->next_poll_us = real_time_us(run) + CLAMP(poll_us, 0, SILENT_POLL_US);
     run_due_events(run);
 }
 
@@ -267,6 +272,10 @@ void pacing_work(ProgramRun *run) {
     run->polled_us = now_us;
     run->next_poll_us = now_us + CLAMP((now_us - run->asleep_us) / 4, BUSY_POLL_US, SILENT_POLL_US);
     if (is_endless(run)) {
+        if (run->context->watched && !world_limit_reached(live_run_world(run->live))) {
+            program_run_warn(run, "the program has sent %s frames, the limit for a run in the window",
+                             count_describe(MAX_WATCHED_INPUTS).text);
+        }
         program_run_end(run, TRIAL_ENDLESS);
     } else if (waits_for_connection(run)) {
         run->next_poll_us = now_us + STARTING_POLL_US;

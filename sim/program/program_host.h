@@ -4,6 +4,7 @@
  * each frame, and a command calls the two in turn. */
 #pragma once
 
+#include "history/live/live_source.h"
 #include "history/search/search.h"
 #include "program/program_settings.h"
 
@@ -32,3 +33,7 @@ void program_host_wait(ProgramHost *host);
 /* After the first, Ctrl C does not end the process, and the second says whether it was pressed. */
 void program_host_catch_signals(ProgramHost *host);
 bool program_host_interrupted(const ProgramHost *host);
+
+/* Begins the host's only run, for a window. Its clock skips nothing by itself, and it goes on until
+ * the user ends it. The result is valid for as long as the host and the trial are. */
+LiveSource program_host_watch(ProgramHost *host, ProgramTrial *trial);

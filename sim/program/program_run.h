@@ -16,6 +16,7 @@ typedef struct {
     uint32_t runs_begun;
     Micros longest_pause_us; /* after which a program went on working, in a run with no fault */
     bool never_sleeps;       /* so its use of the processor says nothing */
+    bool watched; /* in a window; see program_host_watch */
 } RunContext;
 
 /* One process of the user's command. */
@@ -70,6 +71,7 @@ typedef struct {
 
     uint32_t occurrences[SEARCH_MAX_FAULTS]; /* of the signature of each fault's point */
     bool fault_is_due;                       /* as soon as the program has reacted */
+    bool had_user_fault;
 
     /* These are in real time. */
     Micros polled_us;

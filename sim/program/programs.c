@@ -349,7 +349,7 @@ static void take_exit(ProgramRun *run, Program *program, int status) {
     const bool is_plain = run->trial->fault_count == 0;
     const bool stays_down = world_client(world_of(run), program->client).resumes_us == NEVER;
     const bool failed_early =
-        is_plain && !has_reason && !program->ever_had_work &&
+        is_plain && !has_reason && !run->had_user_fault && !program->ever_had_work &&
         (!program->ever_connected ||
          (stays_down && status != 0 && run->context->scenario->faults.count == 0));
     const uint32_t most = MAX_EXITS + run->context->scenario->faults.count +

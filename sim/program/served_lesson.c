@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "program/bridge.h"
-#include "scenario/recording/recording.h"
 
 typedef struct {
     uint32_t socket;
@@ -15,7 +14,9 @@ struct ServedLesson {
     Server *server;
     LiveRun *run;
     Micros stepped_us; /* real time */
+    uint32_t max_inputs;
     ARRAY(Guest) guests;
+    Problems problems; /* of the steps that a window makes */
 };
 
 const Json *scenario_add_guests(Arena *arena, const Json *scenario) {
@@ -37,8 +38,9 @@ ServedLesson *served_lesson_open(EventLoop *loop, const ServedOptions *options,
                                  scenario->instances.count - GUEST_COUNT, GUEST_COUNT};
     ServedLesson *served = memory_new(sizeof *served);
     served->loop = loop;
+    served->max_inputs = options->max_inputs;
     served->stepped_us = event_loop_now_us(loop);
-    served->run = live_run_new(scenario, &(LiveRunOptions){guests, true, !options->keeps_inputs});
+    served->run = live_run_new(scenario, &(LiveRunOptions){guests, true, options->max_inputs == 0});
     const ServerOptions listener = {.port = options->port,
                                     .version = scenario->broker.version,
                                     .contents = live_run_contents(served->run),
@@ -51,10 +53,17 @@ ServedLesson *served_lesson_open(EventLoop *loop, const ServedOptions *options,
     return served;
 }
 
-void served_lesson_close(ServedLesson *served) {
+static void stop_listening(void *context) {
+    ServedLesson *served = context;
     if (served->server) {
         server_close(served->server);
+        served->server = NULL;
     }
+}
+
+void served_lesson_close(ServedLesson *served) {
+    stop_listening(served);
+    problems_free(&served->problems);
     live_run_free(served->run);
     array_free(&served->guests);
     free(served);
@@ -132,7 +141,36 @@ bool served_lesson_step(ServedLesson *served, Micros wait_us, Problems *problems
     if (limit) {
         return problem_add(problems, "the run cannot go on. %s", limit);
     }
-    return live_run_scenario(run)->inputs->inputs.count < MAX_RECORDED_INPUTS ||
-           problem_add(problems, "the clients have sent %s frames, the limit for a recording",
-                       count_describe(MAX_RECORDED_INPUTS).text);
+    return !served->max_inputs || live_run_scenario(run)->inputs->inputs.count < served->max_inputs ||
+           problem_add(problems,
+                       "the clients have sent %s frames, the limit for a run that acklab keeps; "
+                       "with --no-window and without --record, there is no such limit",
+                       count_describe(served->max_inputs).text);
+}
+
+/* For a window */
+
+static bool work_for_window(void *context, Micros wait_us) {
+    ServedLesson *served = context;
+    if (served->server && !served_lesson_step(served, wait_us, &served->problems)) {
+        stop_listening(served);
+    }
+    return served->server != NULL;
+}
+
+static bool run_next_event(void *context) {
+    ServedLesson *served = context;
+    live_run_step(served->run);
+    return live_run_outputs(served->run)->count > 0;
+}
+
+static void add_user_fault(void *context, const Fault *fault) {
+    const ServedLesson *served = context;
+    live_run_add(served->run, (Input){.kind = INPUT_FAULT, .fault = fault});
+}
+
+LiveSource served_lesson_source(ServedLesson *served) {
+    return (LiveSource){served->run, served_lesson_port(served), .problems = &served->problems,
+                        .context = served, .work = work_for_window, .step = run_next_event,
+                        .add_fault = add_user_fault, .end = stop_listening};
 }

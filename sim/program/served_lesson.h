@@ -3,7 +3,7 @@
  * guests. */
 #pragma once
 
-#include "history/live/live_run.h"
+#include "history/live/live_source.h"
 #include "server/server.h"
 #include "json/json.h"
 
@@ -19,7 +19,7 @@ typedef struct ServedLesson ServedLesson;
 typedef struct {
     const Scenario *scenario; /* borrowed; it was read from the result of scenario_add_guests */
     uint16_t port;            /* 0 for any free port */
-    bool keeps_inputs;        /* for a history or a recording */
+    uint32_t max_inputs; /* that it keeps, for a history or a recording; 0 to keep none */
     ServerLog *log;           /* or NULL */
 } ServedOptions;
 
@@ -35,3 +35,6 @@ LiveRun *served_lesson_run(const ServedLesson *served);
 /* Waits at most `wait_us` for a client or a timer, and handles all that has come. Returns false if
  * the run has reached a limit, and cannot go on. */
 bool served_lesson_step(ServedLesson *served, Micros wait_us, Problems *problems);
+
+/* For a window, which then makes the steps. It is valid until the lesson is closed. */
+LiveSource served_lesson_source(ServedLesson *served);

@@ -50,6 +50,17 @@ typedef struct {
 
 ClientView world_client(const World *world, ClientId client);
 
+/* Whether a real program takes the place of that client. */
+bool client_is_real(const Scenario *scenario, ClientId client);
+
+/* A guest is a real program that has connected to `acklab serve`. acklab does not run it, and does
+ * not know what it is for. The second is false only for a guest that has never connected. */
+bool client_is_guest(const Scenario *scenario, ClientId client);
+bool client_has_appeared(const World *world, ClientId client);
+
+/* For a real program, this is how it last asked for messages. */
+bool consumer_auto_acks(const World *world, ConsumerId consumer);
+
 typedef enum {
     DELIVERY_BUFFERED, /* waits for a handler */
     DELIVERY_RUNNING,

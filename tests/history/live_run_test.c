@@ -194,7 +194,7 @@ TEST(a_history_follows_the_run_and_never_passes_it) {
     Actor actor = begin(SHOP_AND_WORKER("", RESTARTS, ""), (ClientId){1});
     History *history = history_new(live_run_scenario(actor.run), (Faults){0}, LONGEST_TIME);
     for (int round = 0; round < 2; round++) {
-        history_follow(history);
+        history_follow(history, live_run_now_us(actor.run));
         history_run_ahead_some(history, UNBUDGETED);
         history_seek(history, UINT64_MAX);
         assert_int_equal(world_events(history_world(history)),

@@ -25,9 +25,10 @@ static const struct {
     {"home", "common"},
     {"session", "common playback"},
     {"export", "common playback stage panels session"},
+    {"live", "common playback inspector session"},
     {"editor", "common playback session"},
     {"editor_ui", "common playback inspector editor"},
-    {"app", "common playback panels lesson home session export editor editor_ui"},
+    {"app", "common playback panels lesson home session export live editor editor_ui"},
 };
 
 static size_t layer_named(const char *name) {

@@ -147,7 +147,7 @@ class Package(WineTest):
 
     def test_it_says_that_it_cannot_talk_to_real_programs(self):
         for command in ("serve", "serve --no-window", "run poison-loop -- cmd",
-                        "explore idempotent-retries -- cmd"):
+                        "explore idempotent-retries -- cmd", "poison-loop -- cmd"):
             with self.subTest(command):
                 self.assertIn("this build of acklab cannot", self.error_of(*command.split()))
 

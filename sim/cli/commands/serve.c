@@ -8,7 +8,9 @@
 #include "program/served_lesson.h"
 #include "scenario/declare_topology.h"
 #include "scenario/reader/read.h"
+#include "scenario/recording/recording.h"
 #include "server/standalone.h"
+#include "window/app/app_window.h"
 
 enum {
     AMQP_PORT = 5672
@@ -54,8 +56,26 @@ static void serve_standalone(EventLoop *loop, const Scenario *scenario, uint16_t
     }
 }
 
-/* `json` is the scenario without its guests. */
-static void serve_scenario(EventLoop *loop, const CliOptions *options, const char *title,
+static void serve_in_terminal(EventLoop *loop, const CliOptions *options, ServedLesson *served,
+                              RecordedRun run, Problems *problems) {
+    while (served_lesson_step(served, NEVER, problems) && !event_loop_interrupted(loop)) {
+    }
+    run.scenario = live_run_scenario(served_lesson_run(served));
+    run.duration_us = live_run_now_us(served_lesson_run(served));
+    if (options->record && recording_save(options->record, &run, problems)) {
+        print_one_line("The recording is in %s.", options->record);
+    }
+}
+
+static bool serve_in_window(const CliOptions *options, ServedLesson *served, RecordedRun run) {
+    const LiveSource source = served_lesson_source(served);
+    const bool shown = window_show_live_run(options, &source, run);
+    print_problems(source.problems);
+    return shown && source.problems->errors == 0;
+}
+
+/* `json` is the scenario without its guests. Returns false after a failure that it has printed. */
+static bool serve_scenario(EventLoop *loop, const CliOptions *options, const char *title,
                            const Json *json, uint16_t port, Problems *problems) {
     Problems of_guests = {0};
     RecordedRun run = {title, .scenario_json = scenario_add_guests(options->arena, json)};
@@ -64,22 +84,22 @@ static void serve_scenario(EventLoop *loop, const CliOptions *options, const cha
     problems_take_errors(problems, &of_guests, " (acklab serve adds a consumer named guest)");
     problems_free(&of_guests);
     if (!scenario || (options->record && !recording_can_be_saved(options->record, problems))) {
-        return;
+        return true;
     }
-    ServedLesson *served = served_lesson_open(
-        loop, &(ServedOptions){scenario, port, options->record != NULL, print_log_line}, problems);
+    const uint32_t max_inputs = options->record      ? MAX_RECORDED_INPUTS
+                                : options->no_window ? 0
+                                                     : MAX_WATCHED_INPUTS;
+    ServedLesson *served = served_lesson_open(loop, &(ServedOptions){scenario, port, max_inputs, print_log_line}, problems);
     if (!served) {
-        return;
+        return true;
     }
     print_ready(scenario->broker.version, served_lesson_port(served));
-    while (served_lesson_step(served, NEVER, problems) && !event_loop_interrupted(loop)) {
+    if (options->no_window) {
+        serve_in_terminal(loop, options, served, run, problems);
     }
-    run.scenario = live_run_scenario(served_lesson_run(served));
-    run.duration_us = live_run_now_us(served_lesson_run(served));
-    if (options->record && recording_save(options->record, &run, problems)) {
-        print_one_line("The recording is in %s.", options->record);
-    }
+    const bool fine = options->no_window || serve_in_window(options, served, run);
     served_lesson_close(served);
+    return fine;
 }
 
 /* With no lesson, the settings make a scenario that has only a broker. */
@@ -111,23 +131,31 @@ static ExitStatus serve(const CliOptions *options, const Lesson *lesson) {
                                : json ? scenario_read(&reader, json)
                                       : NULL;
     EventLoop *loop = scenario ? event_loop_new(&problems) : NULL;
+    bool fine = true;
     if (loop) {
-        event_loop_catch_signals(loop);
-        if (lesson || options->record) {
-            serve_scenario(loop, options, lesson ? lesson->title : "acklab serve", json, port,
+        if (options->no_window) {
+            event_loop_catch_signals(loop);
+        }
+        if (lesson || options->record || !options->no_window) {
+            fine = serve_scenario(loop, options, lesson ? lesson->title : "acklab serve", json, port,
                            &problems);
         } else {
             serve_standalone(loop, scenario, port, &problems);
         }
         event_loop_free(loop);
     }
-    const bool failed = problems.errors > 0;
+    const bool failed = !fine || problems.errors > 0;
     print_and_free_problems(&problems);
     return failed ? EXIT_BAD_INPUT : EXIT_OK;
 }
 
 ExitStatus command_serve(const CliOptions *options) {
-    return options->operands.count > 0 ? with_lesson(options, serve) : serve(options, NULL);
+    CliOptions chosen = *options;
+    if (!options->no_window && !app_window_is_possible()) {
+        print_formatted("note", "there is no display, so acklab serves without a window");
+        chosen.no_window = true;
+    }
+    return chosen.operands.count > 0 ? with_lesson(&chosen, serve) : serve(&chosen, NULL);
 }
 
 #else

@@ -1,6 +1,7 @@
 /* acklab [LESSON]: opens the window. */
 #include "cli/find_lesson.h"
 #include "cli/output.h"
+#include "cli/real_program.h"
 #include "platform/clock.h"
 #include "scenario/definitions/definitions.h"
 #include "window/app/app_window.h"
@@ -24,7 +25,8 @@ static void open_first(App *app, const CliOptions *options, const Lesson *lesson
     }
 }
 
-static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
+/* Returns NULL after printing the reason. The caller closes the window, and then frees the App. */
+static App *open_window(const CliOptions *options, AppWindow *window) {
     const uint64_t seed = options->seed ? options->seed : (uint64_t)clock_now();
     Problems problems = {0};
     App *app = app_new((AppSetup){options->share, options->data, seed}, &problems);
@@ -32,23 +34,58 @@ static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
         print_and_free_problems(&problems);
         print_failure("acklab needs the files that come with it; if they are in a .zip file, "
                       "unpack all of it first");
-        return EXIT_BAD_INPUT;
+        return NULL;
     }
-    AppWindow window;
-    const bool opened = app_window_open(&window, app, options->width, options->height, &problems);
-    if (opened) {
-        open_first(app, options, lesson);
-        app_offer_recovery(app);
-        main_loop_run(app_window_step, &window);
-        app_window_close(&window);
-    } else {
+    if (!app_window_open(window, app, options->width, options->height, &problems)) {
         print_failure(
             "%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",
             problems_first(&problems));
+        app_free(app);
+        app = NULL;
     }
     problems_free(&problems);
+    return app;
+}
+
+static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
+    AppWindow window;
+    App *app = open_window(options, &window);
+    if (!app) {
+        return EXIT_BAD_INPUT;
+    }
+    open_first(app, options, lesson);
+    app_offer_recovery(app);
+    main_loop_run(app_window_step, &window);
+    app_window_close(&window);
     app_free(app);
-    return opened ? EXIT_OK : EXIT_BAD_INPUT;
+    return EXIT_OK;
+}
+
+/* The App owns the user's faults, so the recording is saved before it is freed. */
+bool window_show_live_run(const CliOptions *options, const LiveSource *source, RecordedRun run) {
+    AppWindow window;
+    App *app = open_window(options, &window);
+    if (!app) {
+        return false;
+    }
+    app->live = live_watch_begin(&app->lesson, source, run);
+    main_loop_run(app_window_step, &window);
+    app_window_close(&window);
+    run = live_watch_recording(&app->live);
+    const bool saved = options->record && program_save_recording(options->record, &run);
+    if (saved) {
+        print_one_line("The recording is in %s.", options->record);
+    }
+    app_free(app);
+    return saved || !options->record;
+}
+
+static ExitStatus show_program(const CliOptions *options, const Lesson *lesson) {
+    if (options->page || options->sandbox) {
+        print_failure("a program runs in the whole scenario, so leave out --page and --sandbox");
+        return EXIT_BAD_INPUT;
+    }
+    return program_watch(options, lesson) ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
 static bool is_export(Arena *arena, const char *path) {
@@ -56,6 +93,9 @@ static bool is_export(Arena *arena, const char *path) {
 }
 
 ExitStatus command_window(const CliOptions *options) {
+    if (options->program) {
+        return with_lesson(options, show_program);
+    }
     if (!options->operands.count || path_kind(options->operands.items[0]) == PATH_FOLDER ||
         (!options->sets.count && is_export(options->arena, options->operands.items[0]))) {
         return show(options, NULL);

@@ -4,6 +4,8 @@
 #include "base/min_max.h"
 #include "explain/diagnosis/diagnose_publisher.h"
 
+#define SLOW_ACK_US (3 * SECOND)
+
 /* The process and its connection */
 
 /* Says when the client comes back, or that it does not. */
@@ -19,6 +21,9 @@ static void add_resumption(const DiagnosisContext *context, const ClientView *vi
         return;
     }
     const bool ended = view->state == CLIENT_CRASHED || view->state == CLIENT_STOPPED;
+    if (!ended && client_is_real(context->subject.scenario, context->subject.client)) {
+        return; /* only its own code knows what it does next */
+    }
     if (!context->out->changes_nothing) {
         context->out->advice = ended ? ADVICE_NOBODY_RESTARTS : ADVICE_NOBODY_RECONNECTS;
     }
@@ -124,6 +129,10 @@ static bool check_state(const DiagnosisContext *context, const ClientView *view)
     case CLIENT_CRASHED:
         return diagnose_crashed(context, view);
     case CLIENT_STOPPED:
+        if (client_is_guest(context->subject.scenario, context->subject.client)) {
+            add_state(context, view, DIAGNOSIS_GUEST_LEFT, METRIC_FIELD_COUNT);
+            return diagnosis_set_status(context, "disconnected", TONE_PLAIN);
+        }
         add_state(context, view, DIAGNOSIS_EXITED, METRIC_FIELD_COUNT);
         add_resumption(context, view, DIAGNOSIS_WILL_RESTART, DIAGNOSIS_NEVER_RESTARTS);
         return diagnosis_set_status(context, "stopped", TONE_PLAIN);
@@ -269,6 +278,28 @@ static bool check_overdue(const ConsumerDiagnosis *c) {
                         &(TextValues){.time = held.text});
     add_ack_timeout(c);
     return diagnosis_set_advice(&c->context, "overdue", TONE_WARNING, ADVICE_ACK_TIMEOUT);
+}
+
+/* A real program's handler cannot be seen. It may be slow, or it may have forgotten the ack, so
+ * this says only what the broker knows. */
+static bool check_real_and_slow(const ConsumerDiagnosis *c) {
+    const Micros held_us = c->context.now_us - c->channel.oldest.since_us;
+    if (c->channel.unacked == 0 || held_us < SLOW_ACK_US ||
+        !client_is_real(c->context.subject.scenario, c->context.subject.client)) {
+        return false;
+    }
+    TextSubject subject = c->context.subject;
+    subject.message = c->channel.oldest.message.id;
+    diagnosis_add_about(&c->context, &subject, DIAGNOSIS_HAS_HELD,
+                        &(TextValues){.time = time_describe_rounded(held_us - held_us % SECOND).text});
+    if (is_full(c)) {
+        diagnosis_add_forecast(&c->context, DIAGNOSIS_GETS_NOTHING_MORE, NULL);
+    }
+    if (c->channel.timeout_us == NEVER) {
+        diagnosis_add_forecast(&c->context, DIAGNOSIS_NO_ACK_TIMEOUT, NULL);
+    }
+    add_ack_timeout(c);
+    return diagnosis_set_status(&c->context, is_full(c) ? "prefetch full" : "no ack yet", TONE_WARNING);
 }
 
 static bool check_hung(const ConsumerDiagnosis *c) {
@@ -441,6 +472,9 @@ static bool check_starved(const ConsumerDiagnosis *c, QueueId queue) {
 }
 
 static bool check_subscriptions(const ConsumerDiagnosis *c) {
+    if (c->subscription_count == 0 && client_is_guest(c->context.subject.scenario, c->context.subject.client)) {
+        return diagnosis_set_status(&c->context, "connected", TONE_PLAIN); /* it may only publish */
+    }
     if (c->subscription_count == 0) {
         diagnosis_add(&c->context, DIAGNOSIS_NOT_SUBSCRIBED, NULL);
         return diagnosis_set_status(&c->context, "not consuming", TONE_WARNING);
@@ -484,7 +518,7 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
         check_overdue(&c) || check_retrying(&c) || check_held_loop(&c) ||
-        check_past_errors(&c, client->close, 2)) {
+        check_past_errors(&c, client->close, 2) || check_real_and_slow(&c)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {

@@ -54,6 +54,8 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
     [DIAGNOSIS_ACK_TIMEOUT_IN] = {.one = "The ack timeout comes in {time}."},
     [DIAGNOSIS_NEXT_TIMEOUT_CHECK] = {.one =
                                           "The ack is late, and RabbitMQ checks again in {time}."},
+    [DIAGNOSIS_NO_ACK_TIMEOUT] = {.one = "No ack timeout applies to this queue."},
+    [DIAGNOSIS_GUEST_LEFT] = {.one = "Its connection ended at {time}."},
     [DIAGNOSIS_HAS_HELD] = {.one = "It has held {message} for {time}."},
     [DIAGNOSIS_HUNG] = {.one = "It hangs on {message}, but its connection stays open.",
                         .many = "It hangs on {count} {messages}, but its connection stays open."},

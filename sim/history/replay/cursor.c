@@ -68,6 +68,10 @@ static void note_first_visit(History *history, const World *world, WatchedEvent 
 }
 
 WatchedEvent cursor_watch(History *history, World *world) {
+    if (history->chart.grows && world_events(world) == history->furthest &&
+        world_next_us(world) != NEVER) {
+        chart_recorder_reach(&history->chart, world, world_next_us(world));
+    }
     history->scratch.count = 0;
     const WatchedEvent event = watch_event(world, &history->scratch);
     if (world_events(world) > history->furthest) {

@@ -2,6 +2,8 @@
 
 #include "history/replay/state.h"
 
+#define FIRST_GROWING_END_US (30 * SECOND)
+
 static Micros bucket_end_us(const ChartRecorder *recorder, uint32_t bucket) {
     return recorder->end_us * (bucket + 1) / CHART_BUCKETS;
 }
@@ -35,13 +37,47 @@ static void fill_bucket(ChartRecorder *recorder, const Broker *broker) {
     }
 }
 
+static void halve_series(ChartSeries *series) {
+    for (uint32_t i = 0; i < CHART_BUCKETS; i++) {
+        series->points[i] = i < CHART_BUCKETS / 2 ? series->points[2 * i + 1] : (ChartPoint){0};
+    }
+}
+
+/* Every bucket must be filled. */
+static void double_length(ChartRecorder *recorder) {
+    recorder->end_us *= 2;
+    recorder->filled = CHART_BUCKETS / 2;
+    halve_series(&recorder->all);
+    ARRAY_EACH (ChartSeries, series, &recorder->queues) {
+        halve_series(series);
+    }
+    for (ChartMarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+        recorder->unmarked_from[kind] /= 2;
+    }
+}
+
+void chart_recorder_let_grow(ChartRecorder *recorder) {
+    if (!recorder->grows) {
+        array_free(&recorder->queues);
+        *recorder = (ChartRecorder){.end_us = FIRST_GROWING_END_US, .grows = true};
+    }
+}
+
+void chart_recorder_reach(ChartRecorder *recorder, const World *world, Micros until_us) {
+    while (recorder->filled < CHART_BUCKETS &&
+           bucket_end_us(recorder, recorder->filled) < until_us) {
+        fill_bucket(recorder, world_broker(world));
+        if (recorder->grows && recorder->filled == CHART_BUCKETS) {
+            double_length(recorder);
+        }
+    }
+}
+
+/* In a run that is still going on, the time of the next event may not be known yet. */
 void chart_recorder_observe(ChartRecorder *recorder, const World *world, WatchedEvent event) {
     add_marks(recorder, world, event);
-    const Micros next_us = world_limit_reached(world) ? world_now_us(world) : world_next_us(world);
-    while (recorder->filled < CHART_BUCKETS &&
-           bucket_end_us(recorder, recorder->filled) < next_us) {
-        fill_bucket(recorder, world_broker(world));
-    }
+    const bool stays = recorder->grows || world_limit_reached(world);
+    chart_recorder_reach(recorder, world, stays ? world_now_us(world) : world_next_us(world));
 }
 
 Chart history_chart(const History *history, QueueId queue) {

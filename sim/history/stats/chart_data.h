@@ -42,6 +42,7 @@ typedef struct {
  * arrays. */
 typedef struct {
     Micros end_us;
+    bool grows; /* the run is still going on, and `end_us` doubles whenever the run passes it */
     uint32_t filled;
     ChartSeries all;
     ARRAY(ChartSeries) queues; /* by QueueId */
@@ -51,3 +52,8 @@ typedef struct {
 
 /* Call once for each moment, in order, with the event that led to it. */
 void chart_recorder_observe(ChartRecorder *recorder, const World *world, WatchedEvent event);
+
+/* For a run that is still going on. The first is called at moment 0; later calls do nothing. The
+ * second says that the world has stayed as it is until that time. */
+void chart_recorder_let_grow(ChartRecorder *recorder);
+void chart_recorder_reach(ChartRecorder *recorder, const World *world, Micros until_us);

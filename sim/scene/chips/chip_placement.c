@@ -249,7 +249,8 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
     const uint32_t count = broker_channel_subscriptions(world_broker(world), channel, subscriptions,
                                                         MAX_SUBSCRIPTIONS);
     if (count == 0) {
-        const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch;
+        const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch &&
+ !client_is_real(scenario, client_of_consumer(scenario, consumer));
         return (PrefetchLimit){.slots = plain && !spec->auto_ack ? spec->prefetch : 0,
                                .known = plain};
     }

@@ -45,7 +45,8 @@ Chip message_chip(const ChipContext *context, ChipStyle style, NodeId node, Mess
     const Content *content = id_valid(message.content)
                                  ? content_get(world_contents(context->world), message.content)
                                  : NULL;
-    chip.label = content ? content->body : "";
+    /* Only a real program sets properties, and its body is no label. */
+    chip.label = content && !content->properties ? content->body : "";
     chip.priority = content ? MAX(content->priority, 0) : 0;
     snprintf(chip.text, sizeof chip.text, "%s",
              message_chip_label(world_scenario(context->world), message.id).text);

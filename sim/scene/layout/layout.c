@@ -362,6 +362,7 @@ float layout_needed_height(const World *world) {
 void layout_free(Layout *layout) {
     array_free(&layout->nodes);
     array_free(&layout->wires);
+    program_topology_free(&layout->programs);
 }
 
 const LayoutWire *layout_client_wire(const Layout *layout, NodeId client, WireKind kind,

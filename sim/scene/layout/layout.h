@@ -4,6 +4,7 @@
 
 #include "base/geometry.h"
 #include "world/view.h"
+#include "scene/layout/program_topology.h"
 
 typedef enum {
     NODE_PUBLISHER,
@@ -113,6 +114,10 @@ typedef struct {
     ARRAY(LayoutNode) nodes;      /* by kind, and the queues by QueueId */
     ARRAY(LayoutWire) wires;
     NodeId first_queue;
+    ProgramTopology programs;
+    /* The scenario's; or, in a run with real programs, those that the broker has at this moment. */
+    SLICE(MethodArguments) exchanges;
+    SLICE(MethodArguments) bindings;
     size_t longest_name[NODE_KIND_COUNT]; /* in bytes, as is the next */
     size_t longest_key;
     size_t longest_handler_line;

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     Layout *layout;
     const Scenario *scenario;
+    const World *world;
     const Broker *broker;
     HashIndex exchanges; /* their nodes, by name */
     HashIndex wires;     /* by both ends */
@@ -49,14 +50,17 @@ static void add_built_in_exchange(Graph *graph, const char *name) {
 
 static void add_exchanges(Graph *graph) {
     const Scenario *scenario = graph->scenario;
-    ARRAY_EACH (const MethodArguments, exchange, &scenario->exchanges) {
+    ARRAY_EACH (const MethodArguments, exchange, &graph->layout->exchanges) {
         add_exchange(graph, exchange->exchange, exchange->type);
     }
-    ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
+    ARRAY_EACH (const MethodArguments, binding, &graph->layout->bindings) {
         add_built_in_exchange(graph, binding->exchange);
     }
     ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
         add_built_in_exchange(graph, publisher->exchange);
+    }
+    for (uint32_t i = 0; i < graph->layout->programs.past_routes; i++) {
+        add_built_in_exchange(graph, graph->layout->programs.routes.items[i].exchange);
     }
 }
 
@@ -67,15 +71,17 @@ static void add_consumers(Graph *graph) {
         const uint32_t apart =
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
         /* The steps of a consumer are not the code of a real program that takes its place. */
-        const bool is_program = scenario_is_external(
-            scenario, client_target(scenario, client_of_consumer(scenario, (ConsumerId){first})));
+        const bool is_real = client_is_real(scenario, client_of_consumer(scenario, (ConsumerId){first}));
         const HandlerSize handler =
-            graph->layout->options.handlers && !is_program ? handler_size(spec) : (HandlerSize){0};
+            graph->layout->options.handlers && !is_real ? handler_size(spec) : (HandlerSize){0};
         graph->layout->longest_handler_line =
             MAX(graph->layout->longest_handler_line, handler.columns);
         for (uint32_t i = 0; i < spec->instances && i <= apart; i++) {
             const ConsumerId consumer = {first + i};
             const bool group = i == apart;
+            if (!client_has_appeared(graph->world, client_of_consumer(scenario, consumer))) {
+                continue;
+            }
             array_push(&graph->layout->nodes,
                        (LayoutNode){
                            .kind = group ? NODE_CONSUMER_GROUP : NODE_CONSUMER,
@@ -161,6 +167,32 @@ static void wire_alternate(Graph *graph, const MethodArguments *exchange) {
     }
 }
 
+static void wire_queue(Graph *graph, NodeId consumer, const char *name) {
+    const NodeId queue = find_queue(graph, name);
+    add_wire(graph, WIRE_DELIVER, queue, consumer);
+    add_wire(graph, WIRE_SETTLE, consumer, queue);
+    if (id_valid(queue)) {
+        graph->layout->nodes.items[queue.index].consumed = true;
+    }
+}
+
+/* A real program gets a wire for each thing that it has done so far. */
+static void wire_program(Graph *graph, NodeId node) {
+    const ProgramTopology *programs = &graph->layout->programs;
+    const ClientId client = graph->layout->nodes.items[node.index].client;
+    const bool is_publisher = graph->layout->nodes.items[node.index].kind == NODE_PUBLISHER;
+    for (uint32_t i = program_topology_first_route(programs, graph->scenario, client);
+         i < programs->past_routes; i++) {
+        const ProgramRoute *route = &programs->routes.items[i];
+        if (id_equal(route->client, client) && route->kind == ROUTE_PUBLISH) {
+            add_wire(graph, is_publisher ? WIRE_PUBLISH : WIRE_FORWARD, node,
+                     find_destination(graph, route->exchange, route->queue));
+        } else if (id_equal(route->client, client) && route->kind == ROUTE_READ && !is_publisher) {
+            wire_queue(graph, node, route->queue);
+        }
+    }
+}
+
 static void wire_publisher(Graph *graph, NodeId node) {
     const PublisherSpec *spec = &graph->scenario->publishers.items[node.index];
     const uint32_t before = graph->layout->wires.count;
@@ -172,6 +204,9 @@ static void wire_publisher(Graph *graph, NodeId node) {
     ARRAY_EACH (const MessageOverride, message, &spec->messages) {
         add_wire(graph, WIRE_PUBLISH, node,
                  find_destination(graph, spec->exchange, message->properties.routing_key));
+    }
+    if (client_is_real(graph->scenario, graph->layout->nodes.items[node.index].client)) {
+        wire_program(graph, node);
     }
     /* One that reaches nothing still has a connection: its wire ends at the broker's edge. */
     if (graph->layout->wires.count == before) {
@@ -221,15 +256,16 @@ static void wire_forwards(Graph *graph, NodeId node, Steps steps, const char *ow
 static void wire_consumer(Graph *graph, NodeId node) {
     const ConsumerId consumer = graph->layout->nodes.items[node.index].consumer;
     const ConsumerSpec *spec = graph->scenario->instances.items[consumer.index].spec;
+    const bool is_real = client_is_real(graph->scenario, graph->layout->nodes.items[node.index].client);
     ARRAY_EACH (const char *const, name, &spec->queues) {
-        const NodeId queue = find_queue(graph, *name);
-        add_wire(graph, WIRE_DELIVER, queue, node);
-        add_wire(graph, WIRE_SETTLE, node, queue);
-        wire_forwards(graph, node, spec->handler, *name);
-        wire_forwards(graph, node, spec->on_error, *name);
-        if (id_valid(queue)) {
-            graph->layout->nodes.items[queue.index].consumed = true;
+        wire_queue(graph, node, *name);
+        if (!is_real) {
+            wire_forwards(graph, node, spec->handler, *name);
+            wire_forwards(graph, node, spec->on_error, *name);
         }
+    }
+    if (is_real) {
+        wire_program(graph, node);
     }
 }
 
@@ -251,18 +287,29 @@ static void mark_active(Layout *layout) {
     }
 }
 
+static void choose_topology(Layout *layout, const World *world) {
+    const Scenario *scenario = world_scenario(world);
+    const ProgramTopology *programs = &layout->programs;
+    program_topology_update(&layout->programs, world);
+    layout->exchanges.items = scenario->inputs ? programs->exchanges.items : scenario->exchanges.items;
+    layout->exchanges.count = scenario->inputs ? programs->exchanges.count : scenario->exchanges.count;
+    layout->bindings.items = scenario->inputs ? programs->bindings.items : scenario->bindings.items;
+    layout->bindings.count = scenario->inputs ? programs->bindings.count : scenario->bindings.count;
+}
+
 void graph_collect(Layout *layout, const World *world) {
-    Graph graph = {layout, world_scenario(world), world_broker(world), {{0}, 0}, {{0}, 0}};
+    Graph graph = {layout, world_scenario(world), world, world_broker(world), {{0}, 0}, {{0}, 0}};
     layout->nodes.count = 0;
     layout->wires.count = 0;
     memset(layout->longest_name, 0, sizeof layout->longest_name);
     layout->longest_key = layout->longest_handler_line = 0;
     layout->confirms = layout->dead_letters = layout->wide_consumers = false;
+    choose_topology(layout, world);
     add_nodes(&graph);
-    ARRAY_EACH (const MethodArguments, binding, &graph.scenario->bindings) {
+    ARRAY_EACH (const MethodArguments, binding, &layout->bindings) {
         wire_binding(&graph, binding);
     }
-    ARRAY_EACH (const MethodArguments, exchange, &graph.scenario->exchanges) {
+    ARRAY_EACH (const MethodArguments, exchange, &layout->exchanges) {
         wire_alternate(&graph, exchange);
     }
     for (NodeId node = {0}; node.index < layout->nodes.count; node.index++) {

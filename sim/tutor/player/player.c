@@ -477,7 +477,7 @@ static bool obey(Player *player, PlayerCommand command) {
 }
 
 bool player_do(Player *player, PlayerCommand command) {
-    const bool obeyed = obey(player, command);
+    const bool obeyed = !player->live && obey(player, command);
     if (obeyed) {
         prepare_some(player, (Budget){command.kind == COMMAND_PREPARE ? PREPARING_SLICE_EVENTS
                                                                       : QUICK_WORK_EVENTS});

@@ -155,6 +155,11 @@ void player_free(Player *player);
  * lessons are borrowed, and the review need not last. */
 Player *player_for_review(const Review *review, Progress *progress, uint64_t seed);
 
+/* Shows the scenario of a LiveRun, and obeys no command. Both arguments are borrowed. The second
+ * function moves the end of the run to the present. */
+Player *player_for_live_run(const char *title, const Scenario *scenario);
+void player_follow_live_run(Player *player, Micros now_us, bool goes_on);
+
 /* Goes on in a usable, edited copy of the lesson, at the same page and time, or on its way there if
  * that is far. The old one may then be freed. Not for a review. */
 void player_reload(Player *player, const Lesson *lesson);

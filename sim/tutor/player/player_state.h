@@ -55,6 +55,7 @@ typedef struct {
 
 struct Player {
     PlayerView view;
+    bool live; /* see player_for_live_run; it has only `page` and `side_run` */
     Progress *progress;
     Rng rng;
     const char *client; /* the learner's, or NULL */

@@ -138,7 +138,24 @@ static bool act_on_session(App *app, Action action) {
             inject_fault_act(session, recorded ? editor_json(app->editor) : NULL, action));
 }
 
+/* A run of real programs keeps its window, because leaving it would stop them. */
+static bool dispatch_live(App *app, Action action) {
+    if (action.verb == ACTION_CHOOSE_FILE) {
+        return open_act(app, action);
+    }
+    if (action.verb == ACTION_ASK_OPEN || action.verb == ACTION_OPEN_EDITOR ||
+        action.verb == ACTION_OPEN_ADVISED_LESSON) {
+        app_refuse_to_open(app);
+        return true;
+    }
+    return action.verb == ACTION_LEAVE_SCREEN || live_act(&app->live, action) ||
+           act_on_window(app, action) || change_preference(app, action) || export_act(app, action);
+}
+
 static bool dispatch(App *app, Action action) {
+    if (app->live.source) {
+        return dispatch_live(app, action);
+    }
     return (app->editor && editor_act(app->editor, action)) || act_on_window(app, action) ||
            change_preference(app, action) || open_act(app, action) || recovery_act(app, action) ||
            progress_act(app, action) || export_act(app, action) || act_on_session(app, action);

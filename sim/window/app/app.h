@@ -6,6 +6,7 @@
 #include "window/editor/editor.h"
 #include "window/export/export_dialog.h"
 #include "window/home/home.h"
+#include "window/live/live_watch.h"
 
 typedef struct {
     const char *share; /* the folder that holds lessons/ and assets/ */
@@ -51,6 +52,7 @@ struct App {
     LessonSession lesson;
     Editor *editor; /* NULL unless it is open */
 
+    LiveWatch live; /* if it has a source, `lesson` shows that, and nothing else can be opened */
     RecoveryOffer recovery;
     Exporter exporter;
     bool key_was_used;  /* the latest key was a shortcut, so the text that it types is ignored */

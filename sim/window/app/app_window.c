@@ -9,6 +9,8 @@ enum {
     WORK_MS = 12,          /* long work may use this much of a frame; the rest is for drawing */
     LONGEST_TICK_MS = 100, /* after a stall, playback goes on from where it was */
     FILE_CHECK_MS = 300,
+    LIVE_FRAME_MS = 16,
+    LEAST_SERVING_MS = 8, /* real programs get this much of a frame, however long the drawing takes */
     LEAST_WIDTH = 800,
     LEAST_HEIGHT = 500,
 };
@@ -19,6 +21,12 @@ static bool has_display(void) {
     const char *driver = SDL_GetCurrentVideoDriver();
     return SDL_GetHint("SDL_VIDEODRIVER") ||
            (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
+}
+
+bool app_window_is_possible(void) {
+    const bool possible = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0 && has_display();
+    SDL_Quit();
+    return possible;
 }
 
 static bool driver_is(const char *name) {
@@ -175,6 +183,16 @@ void app_window_frame(AppWindow *window, double wall_s) {
     }
 }
 
+/* The time between two frames goes to the programs, so that an answer to one of them does not have
+ * to wait for the next frame. */
+static void serve_programs(AppWindow *window) {
+    LiveWatch *live = &window->app->live;
+    const uint64_t until_ms = MAX(window->frame_ms + LIVE_FRAME_MS, SDL_GetTicks64() + LEAST_SERVING_MS);
+    for (uint64_t now_ms = SDL_GetTicks64(); now_ms < until_ms && !live->over; now_ms = SDL_GetTicks64()) {
+        window->stale |= live_watch_work(live, (Micros)(until_ms - now_ms) * MILLISECOND);
+    }
+}
+
 LoopRequest app_window_step(void *context) {
     AppWindow *window = context;
     const uint64_t now_ms = SDL_GetTicks64();
@@ -182,6 +200,10 @@ LoopRequest app_window_step(void *context) {
     window->frame_ms = now_ms;
     window->work_until_ms = now_ms + WORK_MS;
     app_window_frame(window, (double)passed_ms / 1000);
-    window->idle = !window->stale && !app_busy(window->app);
+    const bool serves = window->app->live.source && !window->app->live.over;
+    if (serves) {
+        serve_programs(window);
+    }
+    window->idle = !serves && !window->stale && !app_busy(window->app);
     return window->app->quitting ? LOOP_QUIT : window->idle ? LOOP_IDLE : LOOP_NEXT_FRAME;
 }

@@ -26,3 +26,6 @@ void app_window_frame(AppWindow *window, double wall_s);
 
 /* The LoopStep for main_loop_run: one frame, by the real clock. `context` is the AppWindow. */
 LoopRequest app_window_step(void *context);
+
+/* Whether there is a display. Call it only while no window is open. */
+bool app_window_is_possible(void);

@@ -103,7 +103,10 @@ static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *
     const LessonSession *session = shown_session(app);
     const Playback *playback = &session->playback;
     share_button_draw(ui, &bar);
-    if (playback->purpose == PLAYBACK_PREVIEW) {
+    if (playback->purpose == PLAYBACK_LIVE) {
+        live_bar_draw(ui, &app->live, bar);
+        live_panel_draw(ui, &app->live, layout->side_panel);
+    } else if (playback->purpose == PLAYBACK_PREVIEW) {
         editor_bar_draw(ui, app->editor, app->lesson.player ? "The lesson" : "Course", bar);
         editor_panel_draw(ui, app->editor, layout->side_panel);
     } else {

@@ -36,7 +36,7 @@ static void view_menu(Ui *ui, const App *app, MenuItems *items) {
         menu_add(items, "Open a file…", "Ctrl O", action_of(ACTION_ASK_OPEN, 1));
         menu_add(items, "Open a course folder…", NULL, action_of(ACTION_OPEN_FOLDER, 0));
     }
-    if (!app->editor && app->lesson.player) {
+    if (!app->editor && app->lesson.player && !app->live.source) {
         menu_add(items, "Open this moment in the sandbox", "S",
                  action_with(ACTION_OPEN_EDITOR, 0, 1));
     }
@@ -88,7 +88,7 @@ static void add_items(Ui *ui, const App *app, MenuItems *items) {
         publish_menu(playback_scenario(playback), items);
         break;
     case MENU_BREAK:
-        break_menu(playback_scenario(playback), items);
+        break_menu(playback_world(playback), items);
         break;
     case MENU_LANGUAGE:
         language_menu(&app->languages, language_find(&app->languages, app->preferences.language),

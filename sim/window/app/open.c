@@ -212,9 +212,16 @@ void app_edit_path(App *app, const char *path) {
     }
 }
 
+void app_refuse_to_open(App *app) {
+    overlay_notice(&app->overlay, "This window shows real programs. To open a lesson or the sandbox, "
+                                  "start acklab a second time.");
+}
+
 void app_open_path(App *app, const char *path) {
     overlay_close(&app->overlay);
-    if (app->editor || path_kind(path) == PATH_FOLDER) {
+    if (app->live.source) {
+        app_refuse_to_open(app);
+    } else if (app->editor || path_kind(path) == PATH_FOLDER) {
         app_edit_path(app, path);
     } else {
         app->home.touring = false;

@@ -29,3 +29,6 @@ void app_sync_editor(App *app);
 
 /* Returns whether the action was one that opens something. */
 bool open_act(App *app, Action action);
+
+/* Says that a window with a run of real programs opens nothing else. */
+void app_refuse_to_open(App *app);

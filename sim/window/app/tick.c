@@ -35,7 +35,8 @@ void app_tick(App *app, double wall_s) {
     session_set_client(session, app->lesson.client);
     if (session->player) {
         session->playback.playhead.reduced_motion = app->preferences.reduced_motion;
-        session_advance(session, overlay_is_open(&app->overlay) ? 0 : wall_s);
+        const double played_s = overlay_is_open(&app->overlay) ? 0 : wall_s;
+        session_advance(session, app->live.source ? live_watch_tick(&app->live, played_s) : played_s);
         if (app->editor) {
             editor_pause_for_user(app->editor);
         }
@@ -61,7 +62,8 @@ bool app_working(const App *app) {
 }
 
 bool app_busy(const App *app) {
-    return app->overlay.notice_s > 0 || playback_busy(&shown_session(app)->playback) ||
+    const bool still = app->live.source && live_watch_is_still(&app->live);
+    return app->overlay.notice_s > 0 || (playback_busy(&shown_session(app)->playback) && !still) ||
            app_working(app);
 }
 

@@ -64,6 +64,13 @@ typedef enum {
     ACTION_ASK_EXPORT_PATH,
     ACTION_EXPORT,
 
+    /* A run of real programs: live/live_actions.c. */
+    ACTION_SKIP_AHEAD,
+    ACTION_END_LIVE_RUN,
+    ACTION_COPY_ADDRESS,
+    ACTION_ASK_RECORDING_PATH,
+    ACTION_SAVE_RECORDING,
+
     /* Work that an earlier window did not save: app/recovery.c. */
     ACTION_OFFER_RECOVERY,
     ACTION_RESTORE_COPY, /* the copy's position in the offer */

@@ -73,20 +73,20 @@ void inspect_queue(Ui *ui, const Playback *playback, Rect *column, QueueId queue
 }
 
 void inspect_exchange(Ui *ui, const Playback *playback, Rect *column, const LayoutNode *node) {
-    const Scenario *scenario = playback_scenario(playback);
-    if (!node) {
+    const Layout *layout = &playback->scenes[playback->selection.run_index].layout;
+    if (!node || node->kind != NODE_EXCHANGE) {
         return;
     }
     inspect_title(ui, column, node->name);
     column_fact(ui, column, "type", node->type);
-    ARRAY_EACH (const MethodArguments, exchange, &scenario->exchanges) {
+    ARRAY_EACH (const MethodArguments, exchange, &layout->exchanges) {
         inspect_table(ui, column,
                       strcmp(exchange->exchange, node->name) == 0 ? exchange->arguments
                                                                   : (Table){0});
     }
     column_section(ui, column, "Bindings");
     uint32_t listed = 0;
-    ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
+    ARRAY_EACH (const MethodArguments, binding, &layout->bindings) {
         if (strcmp(binding->exchange, node->name) == 0 && listed++ < MAX_BINDINGS_LISTED) {
             column_fact(ui, column, *binding->routing_key ? binding->routing_key : "no key",
                         ui_format(ui, "→ %s",

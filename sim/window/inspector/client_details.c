@@ -26,6 +26,11 @@ static const char *held_state(Ui *ui, const DeliveryView *held) {
         held->redelivered ? " It is marked as redelivered." : "");
 }
 
+/* Only a real program's own code can send an ack. */
+static bool can_settle(const Playback *playback, ClientId client) {
+    return playback->player_view->can_fork && !client_is_real(playback_scenario(playback), client);
+}
+
 static void draw_held_delivery(Ui *ui, const Playback *playback, Rect *column, ClientId client,
                                const DeliveryView *held) {
     const MessageId id = held->message.id;
@@ -38,7 +43,7 @@ static void draw_held_delivery(Ui *ui, const Playback *playback, Rect *column, C
                 ui_format(ui, "%s: %s", id_valid(id) ? message_text(ui, playback, id) : "no id",
                           held_state(ui, held)));
     ButtonFlow flow = {.column = column};
-    for (SettleKind kind = 0; kind < SETTLE_KIND_COUNT && playback->player_view->can_fork; kind++) {
+    for (SettleKind kind = 0; kind < SETTLE_KIND_COUNT && can_settle(playback, client); kind++) {
         const Button button = settle_button(client, kind, held->delivery_tag);
         button_flow_add(ui, &flow, &button);
     }
@@ -57,7 +62,7 @@ static void draw_held_deliveries(Ui *ui, const Playback *playback, Rect *column,
     for (uint32_t i = 0; i < count; i++) {
         draw_held_delivery(ui, playback, column, client, &held[i]);
     }
-    if (playback->player_view->can_fork) {
+    if (can_settle(playback, client)) {
         cut_top(column, 4);
         button_flow_add(ui, &(ButtonFlow){.column = column},
                         &(Button){BUTTON_PILL, "Ack another tag…",

@@ -5,6 +5,8 @@
 #include "explain/diagnosis/run_diagnosis.h"
 #include "explain/fate_summary.h"
 #include "tutor/text/history_text.h"
+#include "base/text/utf8.h"
+#include "scenario/recording/recording.h"
 #include "window/common/style.h"
 #include "window/inspector/parts.h"
 
@@ -12,6 +14,17 @@ enum {
     MAX_FATE_GROUPS = 100,
     MAX_MESSAGES_DIAGNOSED = 2000, /* on each frame */
 };
+
+/* A real program's body can be long, and any bytes. */
+static const char *body_text(Ui *ui, const Content *content) {
+    const size_t bytes = content->body_bytes ? content->body_bytes : strlen(content->body);
+    if (content->body_bytes || bytes == 0 || bytes > MAX_RECORDED_BODY_BYTES) {
+        return ui_format(ui, "%s byte%s", count_text(ui, bytes), bytes == 1 ? "" : "s");
+    }
+    Text text = {0};
+    text_add_inline(&text, content->body);
+    return text_for_frame(ui, &text);
+}
 
 static void draw_properties(Ui *ui, Rect *column, const MessageTimeline *life) {
     const Content *content = life->content;
@@ -32,7 +45,9 @@ static void draw_properties(Ui *ui, Rect *column, const MessageTimeline *life) {
                 *content->exchange ? content->exchange : "the default exchange");
     column_fact(ui, column, "routing key", content->routing_key);
     column_fact(ui, column, "persistent", content->persistent ? "true" : "false");
-    if (*content->body) {
+    if (content->properties) {
+        column_fact(ui, column, "body", body_text(ui, content));
+    } else if (*content->body) {
         column_fact(ui, column, "label", content->body);
     }
     if (content->priority != PRIORITY_UNSET) {

@@ -44,7 +44,8 @@ static void draw_fault_buttons(Ui *ui, const Playback *playback, Rect *row) {
                            .icon = ICON_BOLT,
                            .action = action_of(ACTION_OPEN_MENU, MENU_BREAK),
                            .tip = "Break something (B)"});
-    if (playback_scenario(playback)->publishers.count) {
+    const Scenario *scenario = playback_scenario(playback);
+    if (scenario->publishers.count > (client_is_real(scenario, (ClientId){0}) ? 1U : 0U)) {
         button_right(ui, row,
                      &(Button){.label = row->w > 760 ? "Publish…" : NULL,
                                .icon = ICON_PLUS,

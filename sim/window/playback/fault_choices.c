@@ -16,6 +16,8 @@ enum {
     ON_PUBLISHER = 1 << CLIENT_PUBLISHER,
     ON_CONSUMER = 1 << CLIENT_CONSUMER,
     ON_EFFECT = 2 * ON_CONSUMER,
+    ON_PROGRAM = 4 * ON_CONSUMER, /* it can also be done to a real program that acklab runs */
+    ON_GUEST = 8 * ON_CONSUMER, /* and to one that has only connected */
 };
 
 static const struct {
@@ -26,12 +28,12 @@ static const struct {
 } FAULT_CHOICES[] = {
     {"Publish a message", ON_PUBLISHER, true, "{\"do\": \"publish\"}"},
     {"Publish a bad message", ON_PUBLISHER, true, "{\"do\": \"publish\", \"label\": \"bad\"}"},
-    {"Crash", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"crash\"}"},
+    {"Crash", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"crash\"}"},
     {"Hang", ON_CONSUMER, false, "{\"do\": \"hang\"}"},
-    {"Disconnect", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"disconnect\"}"},
+    {"Disconnect", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM | ON_GUEST, false, "{\"do\": \"disconnect\"}"},
     {"Cut the network", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"partition\"}"},
-    {"Stop gracefully", ON_CONSUMER, false, "{\"do\": \"drain\"}"},
-    {"Restart", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"restart\"}"},
+    {"Stop gracefully", ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"drain\"}"},
+    {"Restart", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"restart\"}"},
     {"Restart the broker", ON_BROKER, false, "{\"do\": \"restart_broker\", \"for\": \"1s\"}"},
     {"Memory alarm for 5 s", ON_BROKER, false, "{\"do\": \"memory_alarm\", \"for\": \"5s\"}"},
     {"Outage for 5 s", ON_EFFECT, false, "{\"do\": \"outage\", \"for\": \"5s\"}"},
@@ -69,8 +71,12 @@ const char *settle_fault_json(Arena *arena, SettleKind kind, uint64_t delivery_t
 
 static void add_items(const Scenario *scenario, ClientId client, bool harmless, MenuItems *items) {
     const ClientKind kind = id_valid(client) ? client_target(scenario, client).kind : CLIENT_NONE;
+    unsigned needed = 1U << kind;
+    if (id_valid(client) && client_is_real(scenario, client)) {
+        needed |= client_is_guest(scenario, client) ? ON_GUEST : ON_PROGRAM;
+    }
     for (int i = 0; i < (int)COUNT_OF(FAULT_CHOICES); i++) {
-        if (FAULT_CHOICES[i].harmless == harmless && FAULT_CHOICES[i].targets & 1U << kind) {
+        if (FAULT_CHOICES[i].harmless == harmless && (FAULT_CHOICES[i].targets & needed) == needed) {
             menu_add(items, FAULT_CHOICES[i].label, NULL,
                      action_with(ACTION_INJECT_FAULT, i, client.index));
         }
@@ -84,7 +90,9 @@ void fault_menu_items(const Scenario *scenario, ClientId client, MenuItems *item
 
 static void add_client(const Scenario *scenario, ClientId client, bool harmless, MenuItems *items) {
     array_push(items, (MenuItem){.label = client_name(scenario, client)});
+    const uint32_t count = items->count;
     add_items(scenario, client, harmless, items);
+    items->count -= items->count == count; /* a heading with nothing under it */
 }
 
 void publish_menu(const Scenario *scenario, MenuItems *items) {
@@ -103,9 +111,13 @@ static void add_effect(const Scenario *scenario, EffectId effect, MenuItems *ite
     }
 }
 
-void break_menu(const Scenario *scenario, MenuItems *items) {
+void break_menu(const World *world, MenuItems *items) {
+    const Scenario *scenario = world_scenario(world);
     for (uint32_t i = 0; i < MIN(scenario->instances.count, CLIENTS_IN_MENU); i++) {
-        add_client(scenario, client_of_consumer(scenario, (ConsumerId){i}), false, items);
+        const ClientId client = client_of_consumer(scenario, (ConsumerId){i});
+        if (client_has_appeared(world, client)) {
+            add_client(scenario, client, false, items);
+        }
     }
     for (uint32_t i = 0; i < MIN(scenario->effects.count, CLIENTS_IN_MENU); i++) {
         add_effect(scenario, (EffectId){i}, items);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gfx/widgets.h"
-#include "world/event.h"
+#include "world/view.h"
 
 typedef enum {
     SETTLE_ACK,
@@ -19,7 +19,7 @@ Button settle_button(ClientId client, SettleKind kind, uint64_t delivery_tag);
 void fault_menu_items(const Scenario *scenario, ClientId client, MenuItems *items);
 
 void publish_menu(const Scenario *scenario, MenuItems *items);
-void break_menu(const Scenario *scenario, MenuItems *items);
+void break_menu(const World *world, MenuItems *items);
 
 /* These return a fault as a lesson file would write it, without its target and its trigger.
  * `choice` is the subject of an ACTION_INJECT_FAULT. */

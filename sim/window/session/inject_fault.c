@@ -40,11 +40,13 @@ static void inject_fault(LessonSession *session, const Json *edited_lesson, cons
         const ClientTarget target = client_target(scenario, client);
         *json = json_with(arena, json, json_keyed("target", target_json(arena, scenario, target)));
     }
-    Fault fault;
-    if (fault_read(&reader, scenario, json, &fault)) {
-        fork_with(session, edited_lesson, &fault);
-    } else {
+    Fault *fault = arena_new(arena, sizeof *fault);
+    if (!fault_read(&reader, scenario, json, fault)) {
         overlay_notice(session->overlay, "%s", problems_first(&problems));
+    } else if (session->live) {
+        session->live->add_fault(session->live->context, fault);
+    } else {
+        fork_with(session, edited_lesson, fault);
     }
     problems_free(&problems);
 }

@@ -2,6 +2,7 @@
  * editor has two of its own. */
 #pragma once
 
+#include "history/live/live_source.h"
 #include "tutor/check/lesson_check.h"
 #include "window/common/overlay.h"
 #include "window/playback/playback.h"
@@ -17,6 +18,7 @@ typedef struct {
     const Lesson *lesson; /* NULL in a review, which asks about several lessons */
     Lesson *owned;        /* the same lesson, unless it is borrowed */
     Arena faults;         /* holds the faults that the user has caused */
+    const LiveSource *live; /* borrowed; if it is set, those faults go to real programs */
     TextBox number;       /* the answer to a number question */
 
     /* For reading the file again when its author saves it. */

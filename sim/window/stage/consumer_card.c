@@ -21,7 +21,7 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
                                  uint64_t unacked, PrefetchLimit limit, bool brief) {
     Ui *ui = stage->ui;
     const char *held = count_text(ui, unacked);
-    if (world_scenario(stage->world)->instances.items[node->consumer.index].spec->auto_ack) {
+    if (consumer_auto_acks(stage->world, node->consumer)) {
         return "Auto-ack";
     }
     if (!unacked && !limit.slots && world_consumer(stage->world, node->consumer).held) {
@@ -43,7 +43,7 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
 static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
-    const bool auto_ack = world_scenario(stage->world)->instances.items[index].spec->auto_ack;
+    const bool auto_ack = consumer_auto_acks(stage->world, node->consumer);
     const PrefetchLimit limit = consumer_prefetch_limit(stage->world, node->consumer);
     const uint64_t unacked = shown_unacked(&stage->scene->shown, node);
     const uint64_t done =

@@ -41,11 +41,11 @@ static Rect chips_extent(const StageContext *stage, const LayoutNode *node, Rect
 }
 
 static bool is_auto_acked(const StageContext *stage, const LayoutNode *node) {
-    ARRAY_EACH (const ConsumerSpec, spec, &world_scenario(stage->world)->consumers) {
-        ARRAY_EACH (const char *const, queue, &spec->queues) {
-            if (!spec->auto_ack && strcmp(*queue, node->name) == 0) {
-                return false;
-            }
+    const LayoutNode *nodes = stage->layout->nodes.items;
+    ARRAY_EACH (const LayoutWire, wire, &stage->layout->wires) {
+        if (wire->kind == WIRE_DELIVER && id_equal(nodes[wire->from.index].queue, node->queue) &&
+            !consumer_auto_acks(stage->world, nodes[wire->to.index].consumer)) {
+            return false;
         }
     }
     return node->consumed;

@@ -1,3 +1,4 @@
+#include "scenario/recording/input_log.h"
 #include "window/stage/stage.h"
 
 #include <math.h>
@@ -126,6 +127,7 @@ static void draw_headings(const StageContext *stage, const char *title) {
     const char *names[HEADING_COUNT] = {
         scenario->publishers.count > 1 ? "PUBLISHERS" : "PUBLISHER",
         "RABBITMQ",
+        scenario->inputs && scenario->inputs->unannounced ? "CLIENTS" :
         scenario->instances.count > 1 ? "CONSUMERS" : "CONSUMER",
         scenario->effects.count ? "OUTSIDE WORLD" : "RESULT",
     };

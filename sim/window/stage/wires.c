@@ -168,7 +168,7 @@ static void draw_state(const StageContext *stage, const LayoutNode *node, LinkSt
 }
 
 static bool acks(const StageContext *stage, const LayoutNode *consumer) {
-    return !world_scenario(stage->world)->instances.items[consumer->consumer.index].spec->auto_ack;
+    return !consumer_auto_acks(stage->world, consumer->consumer);
 }
 
 /* Its channel is open, but it is cancelled, paused, or behind a single active consumer. */
@@ -202,6 +202,11 @@ static void draw_connection_labels(const StageContext *stage, const LayoutNode *
     }
     draw_wire_label(stage, centre, pipe.w, pen_dim(ui, size),
                     stage->details.channel ? "channel" : "");
+    const NodeId id = {(uint32_t)(node - stage->layout->nodes.items)};
+    if (client_is_guest(world_scenario(stage->world), node->client) &&
+        !layout_client_wire(stage->layout, id, WIRE_DELIVER, NO_ID(QueueId))) {
+        return;
+    }
     const bool none = gets_no_deliveries(stage, node);
     draw_wire_label(stage, (Point){centre.x, centre.y - lane}, pipe.w,
                     (TextStyle){FACE_REGULAR, size, none ? ui->palette->dim : ui->palette->warning},
