@@ -42,6 +42,14 @@ static Json in_panel_json(int scroll_area) {
                       json_bool(scroll_area == SCROLL_PAGE || scroll_area == SCROLL_INSPECTOR));
 }
 
+/* The keys that take a learner through a lesson. */
+static const char *key_of(Arena *arena, Action action) {
+    if (action.verb == ACTION_CHOOSE_OPTION && action.subject < 9) {
+        return arena_format(arena, "%d", (int)action.subject + 1);
+    }
+    return action.verb == ACTION_GO_ON ? "Enter" : action.verb == ACTION_HINT ? "H" : "";
+}
+
 static Json control_json(Arena *arena, const Region *region) {
     const SDL_Rect hidden = {region->box.x, region->box.y, 0, 0};
     return json_object_of(
@@ -49,7 +57,7 @@ static Json control_json(Arena *arena, const Region *region) {
         json_keyed("text", json_string(region->label)),
         json_keyed("tip", json_string(region->tip ? region->tip : "")),
         json_keyed("tab", json_bool(region->kind == REGION_CONTROL)),
-        json_keyed("on_enter", json_bool(action_equal(region->action, action_of(ACTION_GO_ON, 0)))),
+        json_keyed("key", json_string(key_of(arena, region->action))),
         json_keyed("chosen", json_bool(region->chosen)), in_panel_json(region->scroll),
         box_json(arena, SDL_RectEmpty(&region->visible) ? hidden : region->visible));
 }

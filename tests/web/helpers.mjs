@@ -3,19 +3,63 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { after, before } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const PAGE_FILE = path.join(ROOT, 'build-web/acklab.html');
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
-export const LONG_WAIT_MS = 300000; // the tests wait for events, and the machine may be busy
+export const LONG_WAIT_MS = 90000; // the tests wait for events, and the machine may be busy
 
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 
+export function programPath(name) {
+  const found = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)).find(fs.existsSync);
+  assert.ok(found, `${name} is not on the PATH`);
+  return found;
+}
+
 export const launchChromium = () =>
-  chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-gpu'], timeout: LONG_WAIT_MS });
+  chromium.launch({ executablePath: programPath('chromium'), args: ['--disable-gpu'], timeout: LONG_WAIT_MS });
+
+let browser;
+
+// The tests of the calling file share one browser.
+export function useChromium() {
+  before(async () => (browser = await launchChromium()));
+  after(() => browser.close());
+}
+
+export const bundledLesson = (id) => JSON.parse(fs.readFileSync(path.join(ROOT, `lessons/${id}.json`), 'utf8'));
+
+// A lesson of two questions, whose words the tests can rely on. Each first option is the right one.
+export function ownLesson(title, text = 'A worker handles three orders.') {
+  const page = (name) => ({
+    title: `${name} page`,
+    text,
+    question: { ask: `The ${name} question?`, ordered: true, options: [{ text: 'Yes', right: true }, { text: 'No', feedback: 'It is.' }] },
+    after: `That was the ${name} answer.`,
+  });
+  return {
+    format: 1,
+    title,
+    scenario: {
+      duration: '5s',
+      queues: [{ name: 'orders' }],
+      publishers: [{ name: 'shop', routing_key: 'orders', count: 3 }],
+      consumers: [{ name: 'worker', queue: 'orders', prefetch: 1, handler: [{ work: '1s' }, { effect: title }, 'ack'] }],
+    },
+    pages: [page('first'), page('second')],
+  };
+}
+
+export function writeJson(file, json) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(json, null, 1));
+  return file;
+}
 
 // The folder is removed when the test ends.
 export function temporaryFolder(t) {
@@ -26,7 +70,7 @@ export function temporaryFolder(t) {
 
 // A new profile of the browser. The test fails if any of its pages reports an error, opens an alert
 // box, or asks for anything but the page itself.
-export async function newProfile(t, browser, options = DESKTOP) {
+export async function newProfile(t, options = DESKTOP) {
   const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
   const faults = [];
   context.setDefaultTimeout(LONG_WAIT_MS);
@@ -59,6 +103,13 @@ export async function openPage(context, address = '', url = PAGE_URL) {
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true }).first();
 
+// The button that this key presses. Enter is the way on, and 1 is the first answer.
+export const buttonOfKey = (page, key) => page.locator(`button[aria-keyshortcuts="${key}"]`);
+
+export const addressOf = (page) => page.evaluate(() => location.hash);
+
+export const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
+
 export const sees = (page, text) => page.getByText(text).first().waitFor({ state: 'attached' });
 
 export async function click(page, ...names) {
@@ -66,6 +117,24 @@ export async function click(page, ...names) {
     await button(page, name).click();
     await drawn(page);
   }
+}
+
+// Answers the first question of `ownLesson`, or the second.
+export async function answer(page, option = 'Yes') {
+  await click(page, option);
+  await buttonOfKey(page, 'Enter').click();
+  await sees(page, /That was the \w+ answer/);
+}
+
+export async function pickFiles(page, buttons, files) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), click(page, ...buttons)]);
+  await chooser.setFiles(files);
+}
+
+// Returns the name and the bytes of the file that those buttons download.
+export async function download(page, ...buttons) {
+  const [file] = await Promise.all([page.waitForEvent('download'), click(page, ...buttons)]);
+  return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
 // The browser gets the drop as it would from a file manager.

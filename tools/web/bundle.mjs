@@ -1,7 +1,7 @@
 // usage: node tools/web/bundle.mjs OUTPUT [FOLDER]
 //
-// Makes the one HTML file from the page, the lessons and the compiled program, which must be beside
-// OUTPUT. With FOLDER, the page opens on that course. `./dev web` runs this.
+// Makes the one HTML file from the page, the lessons and the compiled program in build-web/.
+// With FOLDER, the page opens on that course. `./dev web` runs this.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -26,7 +26,7 @@ const LICENCES = {
 const [output, courseFolder] = process.argv.slice(2);
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const pageFolder = path.join(root, 'sim/platform/web/page');
-const program = path.join(path.dirname(output), 'acklab-page');
+const program = path.join(root, 'build-web/acklab-page');
 const readText = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
 
 // Returns pairs of a path in the page and the file's bytes.

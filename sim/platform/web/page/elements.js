@@ -43,7 +43,7 @@ function fill(element, item) {
     setAttribute(element, 'tabindex', item.tab ? '' : '-1');
     setAttribute(element, 'aria-description', item.tip === item.text ? '' : item.tip);
     setAttribute(element, 'aria-current', item.chosen ? 'true' : '');
-    setAttribute(element, 'aria-keyshortcuts', item.on_enter ? 'Enter' : '');
+    setAttribute(element, 'aria-keyshortcuts', item.key);
   }
 }
 
@@ -135,7 +135,7 @@ export function startElements() {
     focusedId = target.dataset.id;
     call('focus', focusedId ?? '');
   });
-  // A screen reader sends a click with no pointer. input.js handles the other clicks.
+  // A screen reader sends a click with no pointer. pointer.js handles the other clicks.
   root.addEventListener('click', ({ target, detail, pointerType }) => {
     if (target.dataset.id && detail === 0 && !pointerType) {
       call('activate', target.dataset.id);
