@@ -4,6 +4,11 @@
 #include <stdio.h>
 
 #include "window/common/scroll_area.h"
+#include "window/common/selection.h"
+
+enum {
+    SAME_LINE_PX = 4
+};
 
 typedef struct {
     char text[64];
@@ -50,11 +55,25 @@ static const char *key_of(Arena *arena, Action action) {
     return action.verb == ACTION_GO_ON ? "Enter" : action.verb == ACTION_HINT ? "H" : "";
 }
 
+static bool is_on_stage(int scroll_area) {
+    return scroll_area == SCROLL_STAGE || scroll_area == SCROLL_SECOND_STAGE;
+}
+
+/* On the stage, the shape of a thing shows what it is. A screen reader needs a word for that. */
+static const char *name_of(Arena *arena, const Region *region) {
+    static const char *const KINDS[SELECT_KIND_COUNT] = {
+        [SELECT_MESSAGE] = "Message", [SELECT_QUEUE] = "Queue", [SELECT_EXCHANGE] = "Exchange"};
+    const char *kind = region->action.verb == ACTION_SELECT && is_on_stage(region->scroll)
+                           ? KINDS[selection_of(region->action).kind]
+                           : NULL;
+    return kind ? arena_format(arena, "%s %s", kind, region->label) : region->label;
+}
+
 static Json control_json(Arena *arena, const Region *region) {
     const SDL_Rect hidden = {region->box.x, region->box.y, 0, 0};
     return json_object_of(
         arena, json_keyed("id", json_string(arena_string(arena, id_of(region->action).text))),
-        json_keyed("text", json_string(region->label)),
+        json_keyed("text", json_string(name_of(arena, region))),
         json_keyed("tip", json_string(region->tip ? region->tip : "")),
         json_keyed("tab", json_bool(region->kind == REGION_CONTROL)),
         json_keyed("key", json_string(key_of(arena, region->action))),
@@ -66,24 +85,44 @@ static Json control_json(Arena *arena, const Region *region) {
 static bool repeats_label(const Ui *ui, const TextPlace *place, const char *text) {
     const Region *control =
         place->regions_before ? &ui->regions.items[place->regions_before - 1] : NULL;
-    return control && is_control(control) && SDL_PointInRect(&place->start, &control->box) &&
-           strcmp(control->label, text) == 0;
+    return control && is_control(control) && strcmp(control->label, text) == 0;
+}
+
+/* A label and its figure, such as "Ready" and "12", are read together. */
+static bool shares_line(const TextPlace *first, const TextPlace *next) {
+    return next->regions_before == first->regions_before && next->scroll == first->scroll &&
+           next->decorative == first->decorative &&
+           abs(next->start.y - first->start.y) <= SAME_LINE_PX;
 }
 
 /* Joins the spans of the paragraph that begins at `*next`, and moves that past them. */
+static const char *join_paragraph(Arena *arena, const Ui *ui, uint32_t *next) {
+    const TextPlace *first = &ui->places.items[*next];
+    Text text = {0};
+    for (; *next < ui->shown.count; ++*next) {
+        const TextPlace *place = &ui->places.items[*next];
+        const char *span = ui->shown.items[*next];
+        if (!place->continues && !shares_line(first, place)) {
+            break;
+        }
+        text_format(&text, "%s%s", text.count && *span && !place->continues ? " " : "", span);
+    }
+    const char *joined = arena_string(arena, text_string(&text));
+    array_free(&text);
+    return joined;
+}
+
 static void add_paragraph(Arena *arena, const Ui *ui, uint32_t *next, JsonArray *items) {
     const TextPlace *place = &ui->places.items[*next];
-    Text text = {0};
-    do {
-        text_add(&text, ui->shown.items[(*next)++]);
-    } while (*next < ui->shown.count && ui->places.items[*next].continues);
-    if (text.count && !repeats_label(ui, place, text_string(&text))) {
-        const Json joined = json_string(arena_string(arena, text_string(&text)));
+    const char *text = join_paragraph(arena, ui, next);
+    const bool heading = place->large && !is_on_stage(place->scroll) && !SDL_isdigit(*text);
+    if (*text && !place->decorative && !repeats_label(ui, place, text)) {
         array_push(items, json_object_of(
-                              arena, json_keyed("text", joined), in_panel_json(place->scroll),
+                              arena, json_keyed("text", json_string(text)),
+                              json_keyed("heading", json_bool(heading)),
+                              in_panel_json(place->scroll),
                               box_json(arena, (SDL_Rect){place->start.x, place->start.y, 0, 0})));
     }
-    array_free(&text);
 }
 
 /* A menu or a dialog shuts off all that was drawn before it, so that is left out. */

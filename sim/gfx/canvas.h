@@ -13,7 +13,8 @@ typedef struct {
     float scale;
     Point origin;
     SDL_Rect clip;
-    bool hidden; /* draws nothing: for measuring by a dry run */
+    bool hidden;     /* draws nothing: for measuring by a dry run */
+    bool decorative; /* a screen reader leaves its text out */
 } Viewport;
 
 typedef struct {

@@ -8,6 +8,7 @@
 
 #define ELLIPSIS "…"
 #define CAPITAL_HEIGHT 0.727F /* of the size, in both fonts */
+#define LEAST_TITLE_SIZE 18.0F
 #define SPAN_PADDING 3.0F
 #define LINE_SPACING 1.42F
 
@@ -73,11 +74,12 @@ static void run_draw(Ui *ui, TextStyle pen, TextRange run, Point left) {
     }
 }
 
-static void note_shown(Ui *ui, TextRange run, Point start, bool continues) {
+static void note_shown(Ui *ui, TextStyle pen, TextRange run, Point start, bool continues) {
     if (!ui->canvas.view.hidden) {
         const SDL_Rect place = canvas_pixels(&ui->canvas, (Rect){start.x, start.y, 1, 1});
         array_push(&ui->places,
-                   (TextPlace){{place.x, place.y}, ui->regions.count, ui->scroll, continues});
+                   (TextPlace){{place.x, place.y}, ui->regions.count, ui->scroll, continues,
+ pen.face == FACE_BOLD && pen.size >= LEAST_TITLE_SIZE, ui->canvas.view.decorative});
         array_push(&ui->shown, ui_format(ui, "%.*s", (int)(run.end - run.start), run.start));
     }
 }
@@ -89,7 +91,7 @@ float label_width(Ui *ui, TextStyle pen, const char *text) {
 float label_draw(Ui *ui, Rect rect, Align align, TextStyle pen, const char *text) {
     const float slack = 0.5F; /* a rectangle cut to the text's own width must hold it */
     TextRange run = whole(text);
-    note_shown(ui, run, (Point){rect.x, rect_centre(rect).y}, false);
+    note_shown(ui, pen, run, (Point){rect.x, rect_centre(rect).y}, false);
     float width = run_width(ui, pen, run, rect.w + slack);
     if (width > rect.w + slack) {
         const float room = rect.w - label_width(ui, pen, ELLIPSIS);
@@ -236,7 +238,7 @@ static const char *place_word(TextFlow *flow, TextStyle pen, Color backing, Text
 void text_flow_add(TextFlow *flow, TextStyle pen, Color backing, const char *text,
                    size_t size_bytes) {
     TextRange rest = {text, text + size_bytes};
-    note_shown(flow->ui, rest, (Point){flow->rect.x, flow->rect.y + flow->line_height / 2},
+    note_shown(flow->ui, pen, rest, (Point){flow->rect.x, flow->rect.y + flow->line_height / 2},
                flow->started);
     /* The padding goes on the line that the span's first word will. */
     const float padding = backing.a && size_bytes ? SPAN_PADDING : 0;

@@ -62,6 +62,8 @@ typedef struct {
     uint32_t regions_before; /* how many regions had been recorded by then */
     int scroll;              /* the scroll area that it is in, or NO_SCROLL */
     bool continues;          /* it is a further span of the paragraph before it */
+    bool large;              /* it is set like a title */
+    bool decorative;         /* as in Viewport */
 } TextPlace;
 
 /* A screen that is narrower than this, in logical pixels, is laid out for a phone. */

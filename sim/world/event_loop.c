@@ -104,7 +104,7 @@ static void apply_next_fault(World *world) {
     ArmedFault *armed = triggers_take(&world->triggers);
     armed->acted |= fault_apply(world, armed->fault, armed->target);
     if (world->scenario->inputs && world->scenario->inputs->ended &&
-        armed - world->triggers.faults.items >= world->scenario->faults.count) {
+        (uint32_t)(armed - world->triggers.faults.items) >= world->scenario->faults.count) {
         run_limits_end_recording(world);
     }
     world->review_at = 0;

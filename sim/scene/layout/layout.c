@@ -16,6 +16,8 @@
 #define BOTTOM_MARGIN 5.0F
 #define BROKER_PADDING 10.0F
 #define SMALLEST_SCALE 0.66F
+#define SMALLEST_NARROW_SCALE 0.52F /* a phone has small pixels, and is held near the eyes */
+#define WIDEST_NARROW_ROOM 440.0F
 #define LARGEST_SCALE 1.3F
 #define WIDE_CONSUMER 340.0F
 
@@ -46,6 +48,12 @@ static const SizeRange WIDTHS[COLUMN_COUNT] = {
     [COLUMN_BROKER_RIGHT] = {10, 14}, [COLUMN_CONNECTIONS] = {84, 128},
     [COLUMN_CONSUMERS] = {184, 260},  [COLUMN_EFFECT_WIRES] = {18, 40},
     [COLUMN_OUTSIDE] = {144, 210},
+};
+
+/* What a column gives up on a phone. */
+static const float NARROW_SAVINGS[COLUMN_COUNT] = {
+    [COLUMN_PUBLISHERS] = 16, [COLUMN_PUBLISH_WIRES] = 4, [COLUMN_EXCHANGES] = 14,
+    [COLUMN_QUEUES] = 12,     [COLUMN_CONNECTIONS] = 16,
 };
 
 static const LayoutColumn COLUMN_OF[NODE_KIND_COUNT] = {
@@ -96,7 +104,8 @@ static float card_gap(const Layout *layout, LayoutColumn column) {
 static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
     const float gap = card_gap(layout, column);
     const float frame =
-        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) - gap;
+        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) +
+ (column == COLUMN_CONSUMERS ? layout->outside_below : 0) - gap;
     SizeRange height = {frame, frame};
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
         if (COLUMN_OF[node->kind] == column) {
@@ -142,7 +151,7 @@ static float fit_columns(Layout *layout, float height, size_t levels) {
 
 static bool column_used(const Layout *layout, LayoutColumn column) {
     if (column >= COLUMN_EFFECT_WIRES) {
-        return layout->options.outside != OUTSIDE_NONE;
+        return layout->options.outside != OUTSIDE_NONE && layout->outside_below <= 0;
     }
     if (column >= COLUMN_CONNECTIONS) {
         return has_consumers(layout);
@@ -178,7 +187,8 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
 }
 
 static float column_width(const Layout *layout, LayoutColumn column, float stretch) {
-    const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch);
+    const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch) -
+ (layout->narrow ? NARROW_SAVINGS[column] : 0);
     const float wanted = column == COLUMN_CONSUMERS && layout->wide_consumers
                              ? WIDE_CONSUMER + 60 * stretch
                              : fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
@@ -212,6 +222,7 @@ static void choose_consumer_shape(Layout *layout, Point room) {
 /* A simple stage grows to fill a large room. In a small one, cards that show their messages at a
  * slightly smaller scale are better than tiny cards at full scale. */
 static float choose_scale(Layout *layout, Point room) {
+    const float smallest = layout->narrow ? SMALLEST_NARROW_SCALE : SMALLEST_SCALE;
     const float for_width = room.x / total_width(layout, 0);
     const float roomy =
         fminf(room.x / total_width(layout, 0.6F), room.y / (fit_columns(layout, 0, 1) + 100));
@@ -219,8 +230,23 @@ static float choose_scale(Layout *layout, Point room) {
         return MIN(roomy, LARGEST_SCALE);
     }
     const float for_height = scale_for_height(layout, room);
-    const float scale = for_height >= SMALLEST_SCALE ? MIN(for_width, for_height) : for_width;
-    return CLAMP(scale, SMALLEST_SCALE, 1);
+    const float scale = for_height >= smallest ? MIN(for_width, for_height) : for_width;
+    return CLAMP(scale, smallest, 1);
+}
+
+/* On a phone, the outside world stands below the consumers, if both then fit in the room. It gets
+ * up to half of the column. */
+static void choose_outside_below(Layout *layout, SizeRange outside, Point room) {
+    if (!layout->narrow || layout->options.outside != OUTSIDE_SHOWN || !has_consumers(layout)) {
+        return;
+    }
+    const float consumers = fit_column(layout, COLUMN_CONSUMERS, 0, COUNT_OF(SQUEEZES) - 1);
+    const float least = outside.least + HEADING_HEIGHT;
+    if (consumers + least <= room.y / SMALLEST_NARROW_SCALE) {
+        layout->outside_below = least;
+        const float height = room.y / choose_scale(layout, room);
+        layout->outside_below = fmaxf(least, floorf(fminf(height * 0.44F, height - consumers)));
+    }
 }
 
 /* Centres the column's cards in `rect`, a little further apart where there is room. */
@@ -289,6 +315,9 @@ static void place_headings(Layout *layout, const Rect *columns) {
         layout->headings[heading] =
             (Rect){under[heading].x, top, under[heading].w, HEADING_HEIGHT - 4};
     }
+    if (layout->outside_below > 0) {
+        layout->headings[HEADING_OUTSIDE].y = layout->outside.y - HEADING_HEIGHT + 3;
+    }
 }
 
 /* The stretch at which the columns fill the stage's width. */
@@ -306,13 +335,17 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
     Rect row = {(layout->size.x - width) / 2 + SIDE_MARGIN, HEADING_HEIGHT, width,
                 layout->size.y - HEADING_HEIGHT - BOTTOM_MARGIN};
     Rect columns[COLUMN_COUNT];
+    Rect below = {0};
     for (LayoutColumn column = 0; column < COLUMN_COUNT; column++) {
         columns[column] = rect_inset(cut_left(&row, column_width(layout, column, stretch)), 0,
                                      in_broker(column) ? BROKER_PADDING : 0);
+        if (column == COLUMN_CONSUMERS) {
+            below = cut_bottom(&columns[column], layout->outside_below);
+        }
         stack(layout, column, columns[column], view_height);
     }
     align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, columns[COLUMN_EXCHANGES], CARD_GAP);
-    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row,
+    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, columns[COLUMN_CONSUMERS],
                 card_gap(layout, COLUMN_CONSUMERS));
     align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
 
@@ -321,7 +354,9 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
     broker.w = rect_right(columns[COLUMN_BROKER_RIGHT]) - broker.x;
     layout->broker =
         rect_inset(extent(layout, COLUMN_EXCHANGES, COLUMN_QUEUES, broker), 0, -BROKER_PADDING);
+    cut_top(&below, HEADING_HEIGHT);
     layout->outside =
+        layout->outside_below > 0 ? below :
         layout->options.outside == OUTSIDE_SHOWN
             ? place_outside(layout, columns[COLUMN_OUTSIDE], outside_height, view_height)
             : (Rect){0};
@@ -331,15 +366,18 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
 void layout_compute(Layout *layout, const World *world, LayoutOptions options) {
     const Point room = options.room;
     layout->options = options;
+    layout->narrow = room.x <= WIDEST_NARROW_ROOM;
+    layout->outside_below = 0;
     graph_collect(layout, world);
     if (options.outside == OUTSIDE_RESERVED && total_width(layout, 0.25F) > room.x) {
         layout->options.outside = OUTSIDE_NONE;
     }
     choose_consumer_shape(layout, room);
-    layout->scale = choose_scale(layout, room) * options.zoom;
-    const Point view = {room.x / layout->scale, room.y / layout->scale};
     const SizeRange outside =
         options.outside == OUTSIDE_SHOWN ? outside_height(world_scenario(world)) : (SizeRange){0};
+    choose_outside_below(layout, outside, room);
+    layout->scale = choose_scale(layout, room) * options.zoom;
+    const Point view = {room.x / layout->scale, room.y / layout->scale};
     /* Zooming in enlarges the cards that fitted; it does not squeeze them again. */
     const float height = view.y * MAX(options.zoom, 1);
     const float needed = fmaxf(fit_columns(layout, height + 0.1F, COUNT_OF(SQUEEZES)) - 0.1F,

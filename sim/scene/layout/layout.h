@@ -123,6 +123,8 @@ typedef struct {
     size_t longest_handler_line;
     bool confirms;       /* some publisher gets replies, which need a longer wire */
     bool wide_consumers; /* the room is low and wide, so small consumers take one row each */
+    bool narrow;         /* the room is a phone's, so the gaps between the columns are small */
+    float outside_below; /* the height that the outside world has below the consumers, or 0 */
     bool dead_letters;   /* some queue has a dead-letter wire, which needs room at its left */
 } Layout;
 

@@ -121,6 +121,7 @@ typedef enum {
     ACTION_NEXT_PANEL_TAB,
     ACTION_TAB_PANEL_SIZE,  /* a TabPanelSize */
     ACTION_TEXT_PANEL_SIZE, /* on a phone: 1 makes it larger, and -1 smaller */
+    ACTION_SCROLL_TO_ANSWERS,
     ACTION_SHOW_MESSAGE_DIAGRAM,
     ACTION_POINT_AT_PART, /* only its hover and its focus count: see prose_pointed_part */
     ACTION_OPEN_LINK,     /* a number of its own; the tip of its region is the address */

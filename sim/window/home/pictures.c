@@ -19,6 +19,7 @@ static const Point SNAPSHOT_SIZE = {606, 188};
 static Viewport begin_picture(Ui *ui, Rect rect, Point size) {
     const Viewport outer = ui->canvas.view;
     canvas_transform(&ui->canvas, rect_centre(rect), MIN(1, MIN(rect.w / size.x, rect.h / size.y)));
+    ui->canvas.view.decorative = true;
     return outer;
 }
 

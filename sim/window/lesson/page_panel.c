@@ -232,6 +232,13 @@ static void draw_footer(Ui *ui, const PagePanel *panel, Rect row) {
     Button main = {view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY,
                    main_button_label(view), .action = action_of(ACTION_GO_ON, 0),
                    .disabled = !view->can_continue};
+    /* On a phone, the question is often below the part of the page that is in view. */
+    const Scroll *scroll = &ui->scrolls[SCROLL_PAGE];
+    if (ui->narrow && view->phase == PHASE_ASKING && main.disabled &&
+        scroll->offset.y < scroll->most.y - FOOTER_HEIGHT / 2) {
+        main = (Button){BUTTON_OUTLINE, "Go to the answers", .after = ICON_DOWN,
+                        .action = action_of(ACTION_SCROLL_TO_ANSWERS, 0)};
+    }
     if (view->page_index > 0 && !view->reviewing) {
         const bool narrow = hinted || button_width(ui, &main) + 80 > row.w;
         button_left(ui, &row,

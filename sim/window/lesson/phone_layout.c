@@ -9,6 +9,7 @@
 #define CONTROLS_HEIGHT 48.0F
 #define VIEW_TABS_HEIGHT 34.0F
 #define RUNS_SHARE 0.54F
+#define TWO_RUNS_SHARE 0.66F
 #define SMALL_TEXT_HEIGHT 132.0F /* the page's title and its buttons */
 
 float phone_runs_height(const Playback *playback, float height) {
@@ -16,7 +17,8 @@ float phone_runs_height(const Playback *playback, float height) {
         return 0;
     }
     const float most = height - SMALL_TEXT_HEIGHT;
-    return roundf(playback->text_size == TEXT_PANEL_SMALL ? most : MIN(height * RUNS_SHARE, most));
+    const float share = playback->player_view->runs.count > 1 ? TWO_RUNS_SHARE : RUNS_SHARE;
+    return roundf(playback->text_size == TEXT_PANEL_SMALL ? most : MIN(height * share, most));
 }
 
 static Rect cut_panel(Rect *area, float height) {

@@ -62,9 +62,11 @@ static Rect draw_option_sides(Ui *ui, const PlayerView *view, Rect box, uint32_t
     if (marked) {
         draw_marks(ui, &row, option, several);
     } else {
+        ui->canvas.view.decorative = true;
         label_draw(ui, cut_right(&row, 16), ALIGN_RIGHT,
                    (TextStyle){FACE_MONO, 12, ui->palette->dim},
                    view->phase == PHASE_ASKING ? ui_format(ui, "%u", index + 1) : "");
+        ui->canvas.view.decorative = false;
     }
     return row;
 }

@@ -89,6 +89,9 @@ bool view_act(LessonSession *session, Action action) {
         playback->text_size = (TextPanelSize)CLAMP(playback->text_size + action.subject,
                                                    TEXT_PANEL_SMALL, TEXT_PANEL_LARGE);
         break;
+    case ACTION_SCROLL_TO_ANSWERS:
+        ui_scroll_by(session->ui, SCROLL_PAGE, session->ui->scrolls[SCROLL_PAGE].most);
+        break;
     case ACTION_SHOW_MESSAGE_DIAGRAM:
         playback->chosen_tab = PANEL_TAB_SEQUENCE;
         playback->tab_size = TAB_PANEL_LARGE;

@@ -56,10 +56,11 @@ function showItems(items) {
   const first = items.findIndex((item) => item.in_panel);
   const last = items.findLastIndex((item) => item.in_panel);
   items.forEach((item, index) => {
-    const name = item.id ? `control ${item.id}` : `text ${item.text}`;
+    const tag = item.id ? 'button' : item.heading ? 'h2' : 'p';
+    const name = `${tag} ${item.id ?? item.text}`;
     counts.set(name, (counts.get(name) ?? 0) + 1);
     const key = `${counts.get(name)} ${name}`;
-    const element = elementByKey.get(key) ?? document.createElement(item.id ? 'button' : 'p');
+    const element = elementByKey.get(key) ?? document.createElement(tag);
     fill(element, item);
     elementByKey.delete(key);
     kept.set(key, element);
