@@ -291,10 +291,11 @@ void page_panel_draw(Ui *ui, const PagePanel *panel, Rect rect) {
     if (view->page->challenge && view->runs.count && !ui->narrow) {
         draw_pinned_goals(ui, panel, &rect);
     }
-    cut_top(&rect, 10);
+    if (ui->narrow) {
+        phone_size_buttons_draw(ui, panel->playback, &rect);
+    } else {
+        cut_top(&rect, 10);
+    }
     draw_body(ui, panel, rect);
     draw_footer(ui, panel, footer);
-    if (ui->narrow) {
-        phone_size_buttons_draw(ui, panel->playback, rect);
-    }
 }

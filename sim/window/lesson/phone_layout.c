@@ -50,12 +50,10 @@ RunLayout phone_run_layout(const Playback *playback, Rect area) {
     return layout;
 }
 
-void phone_size_buttons_draw(Ui *ui, const Playback *playback, Rect panel) {
+void phone_size_buttons_draw(Ui *ui, const Playback *playback, Rect *panel) {
     const TextPanelSize size = playback->text_size;
-    Rect row = {panel.x, panel.y - 8, panel.w - 12, 36};
-    const Rect larger = cut_right(&row, 40);
-    const Rect smaller = cut_right(&row, 40);
-    canvas_fill(&ui->canvas, rect_union(smaller, larger), CONTROL_RADIUS, ui->palette->panel);
+    Rect larger = rect_around(rect_centre(cut_top(panel, 26)), 144, 26);
+    const Rect smaller = cut_left(&larger, 72);
     button_draw(ui, smaller,
                 &(Button){BUTTON_QUIET, .icon = ICON_DOWN, .tip = "More room for the stage",
                           .action = action_of(ACTION_TEXT_PANEL_SIZE, -1),

@@ -12,4 +12,4 @@ float phone_runs_height(const Playback *playback, float height);
 RunLayout phone_run_layout(const Playback *playback, Rect area);
 
 /* The buttons that give the text more or less room, in the top right corner of its panel. */
-void phone_size_buttons_draw(Ui *ui, const Playback *playback, Rect panel);
+void phone_size_buttons_draw(Ui *ui, const Playback *playback, Rect *panel);

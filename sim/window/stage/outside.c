@@ -350,14 +350,10 @@ static LayoutWire trip_path(const StageContext *stage, const EffectTrip *trip, P
     const Rect token = trip->token;
     const Point end = {token.x + token.w * 0.3F, rect_bottom(token) + 2};
     const Rect outside = stage->layout->outside;
-    if (stage->layout->outside_below > 0) {
-        const float side = rect_right(outside) + 12;
-        return (LayoutWire){.pieces = {{start, {side, start.y}, {side, end.y}, end}},
-                            .piece_count = 1};
-    }
-    const Point edge = {outside.x + 4, end.y + 1};
-    const float middle = (start.x + edge.x) / 2;
-    const float steep = CLAMP(fabsf(edge.y - start.y) / 12 - 4, 0, 12);
+    const bool below = stage->layout->outside_below > 0;
+    const Point edge = {below ? rect_right(outside) - 4 : outside.x + 4, end.y + 1};
+    const float middle = below ? edge.x + 16 : (start.x + edge.x) / 2;
+    const float steep = below ? 0 : CLAMP(fabsf(edge.y - start.y) / 12 - 4, 0, 12);
     const Curve across = {start, {middle + steep, start.y}, {middle - steep, edge.y}, edge};
     const Curve under = {edge, {edge.x + 6, edge.y}, {end.x - 6, edge.y + 2}, end};
     return (LayoutWire){.pieces = {across, under}, .piece_count = 2};
@@ -374,9 +370,7 @@ static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point s
     const LayoutWire path = trip_path(stage, trip, start);
     canvas_curve(&ui->canvas, path.pieces[0], 2, 4, color);
     if (trip->share >= 1) {
-        if (path.piece_count > 1) {
-            canvas_curve(&ui->canvas, path.pieces[1], 2, 4, color);
-        }
+        canvas_curve(&ui->canvas, path.pieces[1], 2, 4, color);
         canvas_stroke(&ui->canvas, rect_inset(token, -4, -4), token.h / 2 + 4, 4,
                       color_fade(color, 0.35F));
         return;
