@@ -91,7 +91,7 @@ static bool repeats_label(const Ui *ui, const TextPlace *place, const char *text
 /* A label and its figure, such as "Ready" and "12", are read together. */
 static bool shares_line(const TextPlace *first, const TextPlace *next) {
     return next->regions_before == first->regions_before && next->scroll == first->scroll &&
-           next->decorative == first->decorative &&
+           next->decorative == first->decorative && next->start.x >= first->start.x &&
            abs(next->start.y - first->start.y) <= SAME_LINE_PX;
 }
 
@@ -102,7 +102,7 @@ static const char *join_paragraph(Arena *arena, const Ui *ui, uint32_t *next) {
     for (; *next < ui->shown.count; ++*next) {
         const TextPlace *place = &ui->places.items[*next];
         const char *span = ui->shown.items[*next];
-        if (!place->continues && !shares_line(first, place)) {
+        if (place != first && !place->continues && (!shares_line(first, place) || repeats_label(ui, place, span))) {
             break;
         }
         text_format(&text, "%s%s", text.count && *span && !place->continues ? " " : "", span);

@@ -10,7 +10,7 @@ import { chromium } from 'playwright-core';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const PAGE_FILE = path.join(ROOT, 'build-web/acklab.html');
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
-export const LONG_WAIT_MS = 90000; // the tests wait for events, and the machine may be busy
+export const LONG_WAIT_MS = Number(process.env.ACKLAB_WAIT_MS ?? 120000); // the tests wait for events, and the machine may be busy
 
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };

@@ -20,10 +20,8 @@ async function share(page) {
   return clipboardOf(page);
 }
 
-// The texts and controls on the left of the side panel: the stage, its counts and the time.
-const stageOf = (page) =>
-  page.locator('#elements').locator('p, button').evaluateAll((all) =>
-    all.filter((one) => one.offsetLeft < 1000 && one.offsetTop > 60).map((one) => one.textContent));
+// The time, the counts of the queues, and the messages on the stage.
+const stageOf = (page) => page.getByText(/^(Message|Ready|Unacked) |^[\d.]+ s$/).allTextContents();
 
 test('the address names the lesson and the page, and Back works', async (t) => {
   const page = await openPage(await newProfile(t));
@@ -96,7 +94,8 @@ test('a link that cannot be opened says why', async (t) => {
 
 test('a scenario that is too large for a link says so', async (t) => {
   const page = await openPage(await newProfile(t));
-  const lesson = { ...ownLesson('Orders'), learned: Array.from({ length: 4 }, () => randomBytes(30000).toString('base64')) };
+  const lesson = ownLesson('Orders');
+  lesson.pages[1].text = Array.from({ length: 50 }, () => randomBytes(2000).toString('hex'));
   await drop(page, writeJson(path.join(temporaryFolder(t), 'large.json'), lesson));
   await click(page, 'Share');
   await page.getByText('This is too large for a link.').waitFor();

@@ -11,5 +11,5 @@ float phone_runs_height(const Playback *playback, float height);
 /* It has no panel of steps, since the page lists them. An open tab takes the place of the stage. */
 RunLayout phone_run_layout(const Playback *playback, Rect area);
 
-/* The buttons that give the text more or less room, in the top right corner of its panel. */
+/* The buttons that give the text more or less room, cut off the top of its panel. */
 void phone_size_buttons_draw(Ui *ui, const Playback *playback, Rect *panel);
