@@ -67,7 +67,28 @@ static void show_state(App *app) {
                     address_of_screen(app), app->full_screen);
 }
 
+/* The page keeps each opened or saved file in a numbered folder, which means nothing to the user. */
+static void hide_page_folders(Text *text) {
+    static const char *const FOLDERS[] = {"/opened/", "/downloads/"};
+    for (size_t i = 0; i < COUNT_OF(FOLDERS) && text->count; i++) {
+        for (char *start = text->items; (start = strstr(start, FOLDERS[i]));) {
+            const char *number = start + strlen(FOLDERS[i]);
+            const char *end = number + strspn(number, "0123456789");
+            if (end > number && *end == '/') {
+                memmove(start, end + 1, strlen(end));
+                text->count = (uint32_t)strlen(text->items);
+            } else {
+                start++;
+            }
+        }
+    }
+}
+
 static void draw(void) {
+    Overlay *overlay = &browser.app->overlay;
+    hide_page_folders(&overlay->notice);
+    hide_page_folders(&overlay->title);
+    hide_page_folders(&overlay->body);
     browser.stale = app_draw(browser.app, browser.picture);
     browser.changed = false;
 }

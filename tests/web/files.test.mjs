@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import {
-  ROOT, answer, button, click, download, drop, newProfile, openPage, ownLesson, pickFiles, sees, temporaryFolder,
+  ROOT, answer, button, click, download, drawn, drop, still, newProfile, openPage, ownLesson, pickFiles, sees, temporaryFolder,
   useChromium, writeJson,
 } from './helpers.mjs';
 
@@ -70,6 +70,14 @@ test('a damaged lesson gets an error with its line', async (t) => {
   await drop(page, file);
   await sees(page, 'This lesson cannot be opened');
   await sees(page, /^damaged\.json:3:/);
+});
+
+test('an export downloads a picture', async (t) => {
+  const page = await openPage(await newProfile(t), '#lesson=forgotten-ack&page=1');
+  await still(page);
+  await page.keyboard.press('Control+e');
+  await drawn(page);
+  console.log(await page.getByRole('dialog').ariaSnapshot());
 });
 
 test('the fault search runs', async (t) => {

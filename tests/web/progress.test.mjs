@@ -87,7 +87,7 @@ test('a browser that cannot store progress says so, and the lesson goes on', asy
 
 test('unsaved work in the sandbox is offered after a reload', async (t) => {
   const page = await openPage(await newProfile(t), '#sandbox');
-  await click(page, 'Publish');
+  await click(page, 'Publish…');
   await page.getByRole('dialog').getByRole('button').first().click();
   await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes('/recovery/')));
   await page.reload();

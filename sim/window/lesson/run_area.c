@@ -101,6 +101,9 @@ static void draw_main_view(Ui *ui, const Playback *playback, const RunLayout *la
     }
     if (shows_caption(playback, layout)) {
         caption_draw(ui, playback, stage_callout_band(layout->main_view));
+    } else if (ui->narrow && shows_stage(playback, layout) && stage_band_is_free(playback) &&
+               story_steps_shown(playback)) {
+        present_step_draw(ui, playback, stage_callout_band(layout->main_view));
     }
 }
 

@@ -26,8 +26,6 @@ export function startDownloads() {
     link.download = nameOf(path);
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFE_MS);
-    // This replaces the program's notice, which names a path that exists only in this page.
-    queueMicrotask(() => call('notice', `Your browser downloads ${link.download}.`));
   }
   saved.clear();
 }

@@ -22,8 +22,8 @@ const NAMED_KEYS = new Map([
   ['ArrowUp', withNoCharacter(82)],
 ]);
 
-// Save, open, undo and redo. Every other key with Ctrl is the browser's.
-const WITH_CTRL = [...'sozy'].map((letter) => letter.codePointAt(0));
+// Save, open, export, undo and redo. Every other key with Ctrl is the browser's.
+const WITH_CTRL = [...'soezy'].map((letter) => letter.codePointAt(0));
 
 // A digit's key, and a letter of another alphabet, count as what a US keyboard has in that place.
 function keycodeOf({ key, code }) {
