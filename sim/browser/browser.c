@@ -158,7 +158,8 @@ bool browser_start(const char *data_folder, const char *course) {
 }
 
 void browser_offer_recovery(void) {
-    if (!browser.app->editor) {
+    const Editor *editor = browser.app->editor;
+    if (!editor || !document_edited(&editor->document)) {
         app_offer_recovery(browser.app);
         browser.stale = true;
     }

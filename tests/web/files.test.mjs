@@ -6,18 +6,11 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import {
-  ROOT, answer, button, click, download, drawn, drop, still, newProfile, openPage, ownLesson, pickFiles, sees, temporaryFolder,
-  useChromium, writeJson,
+  ROOT, answer, button, click, download, drop, newProfile, openPage, pickFiles, sees, share, still, temporaryFolder,
+  useChromium, writeCourse, writeJson,
 } from './helpers.mjs';
 
 useChromium();
-
-function writeCourse(t) {
-  const folder = path.join(temporaryFolder(t), 'billing');
-  writeJson(path.join(folder, 'orders.json'), ownLesson('Orders'));
-  writeJson(path.join(folder, 'invoices.json'), ownLesson('Invoices'));
-  return folder;
-}
 
 async function takeFromCourse(page) {
   await sees(page, 'Folder: billing');
@@ -72,16 +65,36 @@ test('a damaged lesson gets an error with its line', async (t) => {
   await sees(page, /^damaged\.json:3:/);
 });
 
-test('an export downloads a picture', async (t) => {
-  const page = await openPage(await newProfile(t), '#lesson=forgotten-ack&page=1');
+test('an export downloads a picture, or an animation', async (t) => {
+  const page = await openPage(await newProfile(t));
+  await drop(page, writeCourse(t));
+  await click(page, 'Orders');
+  await answer(page);
+  for (const [format, name, start] of [['A picture (PNG)', 'orders-1.png', '\x89PNG'], ['An animation (GIF)', 'orders-1.gif', 'GIF8']]) {
+    await page.keyboard.press('Control+e');
+    const file = await download(page, format, 'OK');
+    assert.deepEqual([file.name, file.bytes.toString('latin1', 0, 4)], [name, start]);
+    await sees(page, `acklab saved ${name}`);
+  }
+});
+
+test('a recording of a real program opens, and can be shared', async (t) => {
+  const file = path.join(temporaryFolder(t), 'recording.json');
+  const programs = path.join(ROOT, 'tests/programs');
+  const worker = ['/usr/bin/python3', path.join(programs, 'worker.py'), 'no_idempotency'];
+  execFileSync(path.join(ROOT, 'build/acklab'), ['run', path.join(programs, 'payments.json'), '--record', file, '--', ...worker]);
+  const page = await openPage(await newProfile(t));
+  await drop(page, file);
+  await button(page, 'Share').waitFor();
+  await page.keyboard.press('End');
+  await sees(page, /\b[1-9]\d* acked/);
   await still(page);
-  await page.keyboard.press('Control+e');
-  await drawn(page);
-  console.log(await page.getByRole('dialog').ariaSnapshot());
+  const other = await openPage(await newProfile(t), '', await share(page));
+  await sees(other, /\b[1-9]\d* acked/);
 });
 
 test('the fault search runs', async (t) => {
   const page = await openPage(await newProfile(t), '#sandbox');
   await page.keyboard.press('Shift+B');
-  await sees(page, /crash/i);
+  await sees(page, /fails in [\d,]+ of [\d,]+ runs/);
 });

@@ -61,6 +61,13 @@ export function writeJson(file, json) {
   return file;
 }
 
+export function writeCourse(t) {
+  const folder = path.join(temporaryFolder(t), 'billing');
+  writeJson(path.join(folder, 'orders.json'), ownLesson('Orders'));
+  writeJson(path.join(folder, 'invoices.json'), ownLesson('Invoices'));
+  return folder;
+}
+
 // The folder is removed when the test ends.
 export function temporaryFolder(t) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'acklab-web-'));
@@ -104,7 +111,7 @@ export async function openPage(context, address = '', url = PAGE_URL) {
 export const button = (page, name) => page.getByRole('button', { name, exact: true }).first();
 
 // The button that this key presses. Enter is the way on, and 1 is the first answer.
-export const buttonOfKey = (page, key) => page.locator(`button[aria-keyshortcuts="${key}"]`);
+export const buttonOfKey = (page, key) => page.locator(`button[aria-keyshortcuts="${key}"]`).first();
 
 export const addressOf = (page) => page.evaluate(() => location.hash);
 
@@ -124,6 +131,13 @@ export async function answer(page, option = 'Yes') {
   await click(page, option);
   await buttonOfKey(page, 'Enter').click();
   await sees(page, /That was the \w+ answer/);
+}
+
+// Returns the link.
+export async function share(page) {
+  await click(page, 'Share');
+  await sees(page, 'The link is on the clipboard.');
+  return clipboardOf(page);
 }
 
 export async function pickFiles(page, buttons, files) {

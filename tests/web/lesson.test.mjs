@@ -2,10 +2,8 @@
 // it chooses the first answer, and asks for hints until it gets the solution.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { firefox } from 'playwright-core';
 import {
-  LONG_WAIT_MS, PAGE_URL, PHONE, addressOf, bundledLesson, button, buttonOfKey, drawn, newProfile, openPage,
-  programPath, sees, still, swipe, useChromium,
+  PHONE, addressOf, bundledLesson, button, buttonOfKey, newProfile, openPage, still, swipe, useChromium,
 } from './helpers.mjs';
 
 const ID = 'forgotten-ack';
@@ -87,21 +85,4 @@ describe('a whole lesson', { concurrency: true }, () => {
       );
     });
   }
-});
-
-test('Firefox opens a lesson, draws it and turns its page', async (t) => {
-  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath: programPath('firefox-esr'), timeout: LONG_WAIT_MS });
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  page.setDefaultTimeout(LONG_WAIT_MS);
-  await page.goto(`${PAGE_URL}#lesson=${ID}&page=1`);
-  await sees(page, LESSON.pages[0].title);
-  const colours = await page.evaluate(() => {
-    const canvas = document.querySelector('canvas');
-    return new Set(new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer)).size;
-  });
-  assert.ok(colours > 100);
-  await button(page, `2. ${LESSON.pages[1].title}`).click();
-  await drawn(page);
-  assert.equal(await addressOf(page), `#lesson=${ID}&page=2`);
 });

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import {
-  PAGE_URL, addressOf, bundledLesson, button, click, clipboardOf, drop, newProfile, openPage, ownLesson, sees, still,
+  PAGE_URL, addressOf, bundledLesson, button, click, drop, newProfile, openPage, ownLesson, sees, share, still,
   temporaryFolder, useChromium, writeJson,
 } from './helpers.mjs';
 
@@ -13,12 +13,6 @@ const LESSON = bundledLesson('poison-loop');
 const packed = (bytes) => deflateSync(bytes).toString('base64url');
 
 useChromium();
-
-async function share(page) {
-  await click(page, 'Share');
-  await sees(page, 'The link is on the clipboard.');
-  return clipboardOf(page);
-}
 
 // The time, the counts of the queues, and the messages on the stage.
 const stageOf = (page) => page.getByText(/^(Message|Ready|Unacked) |^[\d.]+ s$/).allTextContents();

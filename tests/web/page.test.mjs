@@ -100,6 +100,7 @@ test('copy and paste use the real clipboard', async (t) => {
   await page.evaluate(() => navigator.clipboard.writeText('2500ms'));
   await page.keyboard.press('u');
   await page.getByRole('textbox').waitFor();
+  await still(page);
   await page.keyboard.press('Control+v');
   await page.keyboard.press('Enter');
   await sees(page, /^2\.50* s$/);

@@ -5,8 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import {
-  ROOT, answer, button, click, download, drop, newProfile, openPage, ownLesson, pickFiles, sees, temporaryFolder,
-  useChromium, writeJson,
+  ROOT, answer, button, click, download, drop, newProfile, openPage, pickFiles, sees, temporaryFolder,
+  useChromium, writeCourse, writeJson,
 } from './helpers.mjs';
 
 useChromium();
@@ -16,8 +16,8 @@ const storedQuestions = (page) =>
     JSON.parse(localStorage.getItem('acklab:/data/progress.json')).entries.flatMap((entry) => entry.question ?? []));
 
 async function openOwnLesson(t, page, title) {
-  await drop(page, writeJson(path.join(temporaryFolder(t), `${title}.json`), ownLesson(title)));
-  await sees(page, 'The first question?');
+  await drop(page, writeCourse(t));
+  await click(page, title);
 }
 
 test('progress survives a reload', async (t) => {
@@ -26,9 +26,12 @@ test('progress survives a reload', async (t) => {
   await answer(page, 'No');
   await click(page, 'Course');
   await page.reload();
+  await button(page, 'Progress').waitFor();
+  await drop(page, writeCourse(t));
+  await sees(page, 'Folder: billing');
   await click(page, 'Progress');
   await sees(page, 'The first question?');
-  await drop(page, writeJson(path.join(temporaryFolder(t), 'Orders.json'), ownLesson('Orders')));
+  await click(page, 'Orders');
   await sees(page, 'The second question?');
 });
 
@@ -42,7 +45,7 @@ test('two tabs add to the same progress', async (t) => {
     await click(page, 'Course', 'Progress');
     await page.getByText('The first question?').nth(1).waitFor({ state: 'attached' });
   }
-  await one.waitForFunction(() => ['Orders', 'Invoices'].every((id) => localStorage['acklab:/data/progress.json'].includes(id)));
+  await one.waitForFunction(() => ['orders', 'invoices'].every((id) => localStorage['acklab:/data/progress.json'].includes(id)));
   assert.equal((await storedQuestions(one)).length, 2);
 });
 
@@ -55,10 +58,12 @@ test('exported progress opens on the desktop, and in another browser', async (t)
   const file = path.join(data, 'acklab/progress.json');
   fs.mkdirSync(path.dirname(file));
   fs.writeFileSync(file, bytes);
-  const report = execFileSync(path.join(ROOT, 'build/acklab'), ['progress'], { env: { XDG_DATA_HOME: data }, encoding: 'utf8' });
+  const report = execFileSync(path.join(ROOT, 'build/acklab'), ['progress', writeCourse(t)], { env: { XDG_DATA_HOME: data }, encoding: 'utf8' });
   assert.match(report, /The first question\?/);
 
   const other = await openPage(await newProfile(t));
+  await drop(other, writeCourse(t));
+  await sees(other, 'Folder: billing');
   await pickFiles(other, ['Progress', 'Import progress…'], file);
   await sees(other, 'The first question?');
   await drop(other, file);

@@ -19,6 +19,9 @@ addToLibrary({
   page_start_downloads: () => Module.page.startDownloads(),
   page_pick: (kind) => Module.page.pick(kind),
 
+  // There is no terminal to ask for its width.
+  __syscall_ioctl: () => -{{{ cDefs.ENOTTY }}},
+
   page_try_lock: (descriptor) => {
     const stream = FS.getStream(descriptor);
     stream.locked = !FS.streams.some((other) => other?.locked && other.path === stream.path);

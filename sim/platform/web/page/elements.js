@@ -107,7 +107,7 @@ function showFocus(id, had) {
   if ((id !== focusedId || lostByMoving) && !isDialogOpen()) {
     if (wanted) {
       wanted.focus({ preventScroll: true });
-    } else if (document.activeElement.dataset.id === focusedId) {
+    } else if (focusedId && document.activeElement.dataset.id === focusedId) {
       document.activeElement.blur();
     }
   }

@@ -64,30 +64,45 @@ function openFiles(files, command = 'open_path') {
     : openCourse('course', files.map((file) => [`course/${file.name}`, file]));
 }
 
-async function filesInFolder(folder, path, isTop) {
+// A dropped folder is a handle where the browser has those, and otherwise an entry. Chromium cannot
+// read an entry in a page that comes from a disk.
+const isFolder = (item) => item?.kind === 'directory' || item?.isDirectory;
+const fileOf = (item) => item.getFile?.() ?? new Promise((resolve, reject) => item.file(resolve, reject));
+
+async function* itemsIn(folder) {
+  if (folder.values) {
+    return yield* folder.values();
+  }
   const reader = folder.createReader();
-  const nextEntries = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length; ) {
+    yield* entries;
+  }
+}
+
+async function filesInFolder(folder, path, isTop) {
   const files = [];
-  for (let entries; (entries = await nextEntries()).length && files.length <= MOST_FILES; ) {
-    for (const entry of entries) {
-      const entryPath = `${path}/${entry.name}`;
-      if (entry.isFile && entry.name.endsWith('.json')) {
-        files.push([entryPath, await new Promise((resolve, reject) => entry.file(resolve, reject))]);
-      } else if (entry.isDirectory && isTop && entry.name === 'incidents') {
-        files.push(...(await filesInFolder(entry, entryPath, false)));
-      }
+  for await (const item of itemsIn(folder)) {
+    const itemPath = `${path}/${item.name}`;
+    if (files.length > MOST_FILES) {
+      break;
+    } else if (!isFolder(item) && item.name.endsWith('.json')) {
+      files.push([itemPath, await fileOf(item)]);
+    } else if (isFolder(item) && isTop && item.name === 'incidents') {
+      files.push(...(await filesInFolder(item, itemPath, false)));
     }
   }
   return files;
 }
 
-async function openDropped({ items, files }) {
-  const entries = [...items].map((item) => item.webkitGetAsEntry());
-  const folder = entries.find((entry) => entry?.isDirectory);
-  if (folder) {
+// The browser empties `transfer` as soon as this function first waits.
+async function openDropped(transfer) {
+  const files = [...transfer.files];
+  const folderItem = [...transfer.items].find((item) => isFolder(item.webkitGetAsEntry()));
+  if (folderItem) {
+    const folder = await (folderItem.getAsFileSystemHandle?.() ?? folderItem.webkitGetAsEntry());
     await openCourse(folder.name, await filesInFolder(folder, folder.name, true));
   } else if (files.length) {
-    await openFiles([...files]);
+    await openFiles(files);
   }
 }
 
