@@ -67,7 +67,8 @@ static void show_state(App *app) {
                     address_of_screen(app), app->full_screen);
 }
 
-/* The page keeps each opened or saved file in a numbered folder, which means nothing to the user. */
+/* The page keeps each opened or saved file in a numbered folder, which means nothing to the user.
+ */
 static void hide_page_folders(Text *text) {
     static const char *const FOLDERS[] = {"/opened/", "/downloads/"};
     for (size_t i = 0; i < COUNT_OF(FOLDERS) && text->count; i++) {

@@ -102,7 +102,8 @@ static const char *join_paragraph(Arena *arena, const Ui *ui, uint32_t *next) {
     for (; *next < ui->shown.count; ++*next) {
         const TextPlace *place = &ui->places.items[*next];
         const char *span = ui->shown.items[*next];
-        if (place != first && !place->continues && (!shares_line(first, place) || repeats_label(ui, place, span))) {
+        if (place != first && !place->continues &&
+            (!shares_line(first, place) || repeats_label(ui, place, span))) {
             break;
         }
         text_format(&text, "%s%s", text.count && *span && !place->continues ? " " : "", span);
@@ -117,11 +118,11 @@ static void add_paragraph(Arena *arena, const Ui *ui, uint32_t *next, JsonArray 
     const char *text = join_paragraph(arena, ui, next);
     const bool heading = place->large && !is_on_stage(place->scroll) && !SDL_isdigit(*text);
     if (*text && !place->decorative && !repeats_label(ui, place, text)) {
-        array_push(items, json_object_of(
-                              arena, json_keyed("text", json_string(text)),
-                              json_keyed("heading", json_bool(heading)),
-                              in_panel_json(place->scroll),
-                              box_json(arena, (SDL_Rect){place->start.x, place->start.y, 0, 0})));
+        array_push(
+            items,
+            json_object_of(arena, json_keyed("text", json_string(text)),
+                           json_keyed("heading", json_bool(heading)), in_panel_json(place->scroll),
+                           box_json(arena, (SDL_Rect){place->start.x, place->start.y, 0, 0})));
     }
 }
 

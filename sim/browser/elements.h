@@ -4,9 +4,9 @@
 #include "window/app/app.h"
 
 /* Appends a JSON object. Its `items` are the texts and controls in the order of drawing. Each has
- * `text`, `box` and `in_panel`. A text also has `heading`, and a control has `id`, `tip`, `tab`, `chosen` and `key`.
- * The other members are `focused`, `overlay`, `notice`, `light`, and `field` while the user can
- * type. */
+ * `text`, `box` and `in_panel`. A text also has `heading`, and a control has `id`, `tip`, `tab`,
+ * `chosen` and `key`. The other members are `focused`, `overlay`, `notice`, `light`, and `field`
+ * while the user can type. */
 void elements_describe(App *app, Text *out);
 
 /* The control with that id, or NULL. */

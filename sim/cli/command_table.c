@@ -55,7 +55,9 @@ static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a defin
 static const Flag FROM_VHOST = {"--vhost", "NAME",
                                 "The vhost to take (default: the one with the most queues)",
                                 INTO(vhost), FLAG_TEXT};
-static const Flag FROM_CLIENT = {"--client", "NAME", "The library or framework of the consumer, such as pika or spring", INTO(client), FLAG_TEXT};
+static const Flag FROM_CLIENT = {"--client", "NAME",
+                                 "The library or framework of the consumer, such as pika or spring",
+                                 INTO(client), FLAG_TEXT};
 static const Flag QUEUE = {"--queue", "NAME",
                            "Take only this queue, what feeds it and what follows from it",
                            INTO(queue), FLAG_TEXT};

@@ -105,7 +105,7 @@ bool program_save_recording(const char *path, const RecordedRun *run) {
 #ifdef ACKLAB_SERVER
 
 static ProgramHost *new_host(const CliOptions *options, const Lesson *lesson,
-                              ClientTarget clients) {
+                             ClientTarget clients) {
     const ProgramSettings settings = {
         .command = options->program,
         .clients = clients,
@@ -188,7 +188,8 @@ bool program_watch(const CliOptions *options, const Lesson *lesson) {
         return false;
     }
     if (!app_window_is_possible()) {
-        print_failure("there is no display to open a window on; `acklab run` runs a program without one");
+        print_failure(
+            "there is no display to open a window on; `acklab run` runs a program without one");
         return false;
     }
     ProgramHost *host = new_host(options, lesson, clients);
@@ -197,8 +198,10 @@ bool program_watch(const CliOptions *options, const Lesson *lesson) {
     }
     ProgramTrial trial = {0};
     const LiveSource source = program_host_watch(host, &trial);
-    const bool shown = trial.state != TRIAL_ERROR &&
-                       window_show_live_run(options, &source, (RecordedRun){lesson->title, .scenario_json = lesson->scenario_json});
+    const bool shown =
+        trial.state != TRIAL_ERROR &&
+        window_show_live_run(options, &source,
+                             (RecordedRun){lesson->title, .scenario_json = lesson->scenario_json});
     program_host_free(host);
     program_print_problems(&trial);
     const bool fine = shown && trial.state != TRIAL_ERROR;

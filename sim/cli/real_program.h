@@ -1,5 +1,5 @@
-/* What `run`, `explore` and the window do with `-- COMMAND`. In a build without ACKLAB_SERVER they only say
- * that they cannot. A function that returns false has printed the reason. */
+/* What `run`, `explore` and the window do with `-- COMMAND`. In a build without ACKLAB_SERVER they
+ * only say that they cannot. A function that returns false has printed the reason. */
 #pragma once
 
 #include "cli/commands/commands.h"
@@ -21,7 +21,8 @@ bool program_run_search(const CliOptions *options, const Lesson *lesson, FaultSe
 /* Shows one run in the window, until the user closes that. */
 bool program_watch(const CliOptions *options, const Lesson *lesson);
 
-/* commands/window.c. The same for any source. It then saves the recording that --record asks for. */
+/* commands/window.c. The same for any source. It then saves the recording that --record asks for.
+ */
 bool window_show_live_run(const CliOptions *options, const LiveSource *source, RecordedRun run);
 
 /* Prints the last lines of the program's output, under a heading. */

@@ -77,9 +77,12 @@ static void run_draw(Ui *ui, TextStyle pen, TextRange run, Point left) {
 static void note_shown(Ui *ui, TextStyle pen, TextRange run, Point start, bool continues) {
     if (!ui->canvas.view.hidden) {
         const SDL_Rect place = canvas_pixels(&ui->canvas, (Rect){start.x, start.y, 1, 1});
-        array_push(&ui->places,
-                   (TextPlace){{place.x, place.y}, ui->regions.count, ui->scroll, continues,
- pen.face == FACE_BOLD && pen.size >= LEAST_TITLE_SIZE, ui->canvas.view.decorative});
+        array_push(&ui->places, (TextPlace){{place.x, place.y},
+                                            ui->regions.count,
+                                            ui->scroll,
+                                            continues,
+                                            pen.face == FACE_BOLD && pen.size >= LEAST_TITLE_SIZE,
+                                            ui->canvas.view.decorative});
         array_push(&ui->shown, ui_format(ui, "%.*s", (int)(run.end - run.start), run.start));
     }
 }

@@ -201,7 +201,8 @@ static bool have_settled(ProgramRun *run) {
 static bool is_endless(const ProgramRun *run) {
     const World *world = live_run_world(run->live);
     if (run->context->watched) {
-        return world_limit_reached(world) || live_run_scenario(run->live)->inputs->inputs.count >= MAX_WATCHED_INPUTS;
+        return world_limit_reached(world) ||
+               live_run_scenario(run->live)->inputs->inputs.count >= MAX_WATCHED_INPUTS;
     }
     const uint64_t most = MAX_WORK_INPUTS + (uint64_t)MORE_INPUTS_FOR_A_MESSAGE *
                                                 run->context->scenario->message_count;
@@ -273,7 +274,8 @@ void pacing_work(ProgramRun *run) {
     run->next_poll_us = now_us + CLAMP((now_us - run->asleep_us) / 4, BUSY_POLL_US, SILENT_POLL_US);
     if (is_endless(run)) {
         if (run->context->watched && !world_limit_reached(live_run_world(run->live))) {
-            program_run_warn(run, "the program has sent %s frames, the limit for a run in the window",
+            program_run_warn(run,
+                             "the program has sent %s frames, the limit for a run in the window",
                              count_describe(MAX_WATCHED_INPUTS).text);
         }
         program_run_end(run, TRIAL_ENDLESS);

@@ -108,7 +108,8 @@ bool program_host_interrupted(const ProgramHost *host) {
 /* Returns NULL before the programs have started, and after they have ended. */
 static ProgramRun *watched_run(void *context) {
     const ProgramHost *host = context;
-    return host->runs.count && program_run_goes_on(host->runs.items[0]) ? host->runs.items[0] : NULL;
+    return host->runs.count && program_run_goes_on(host->runs.items[0]) ? host->runs.items[0]
+                                                                        : NULL;
 }
 
 static bool work_for_window(void *context, Micros wait_us) {
@@ -152,12 +153,18 @@ LiveSource program_host_watch(ProgramHost *host, ProgramTrial *trial) {
     trial->patient = true;
     program_host_start(host, trial, NEVER);
     /* The first process starts here, so that a command that does not exist opens no window. */
-    const ClientId first = client_of_target(host->context.scenario, host->context.settings->clients);
+    const ClientId first =
+        client_of_target(host->context.scenario, host->context.settings->clients);
     while (world_client(live_run_world(trial->run), first).state == CLIENT_NOT_STARTED &&
            live_run_next_us(trial->run) == 0 && work_for_window(host, LONGEST_WAIT_US)) {
     }
-    return (LiveSource){trial->run, .command = host->context.settings->command,
-                        .output = &trial->output, .problems = &trial->problems, .context = host,
-                        .work = work_for_window, .step = run_next_event,
-                        .add_fault = add_user_fault, .end = end_watched_run};
+    return (LiveSource){trial->run,
+                        .command = host->context.settings->command,
+                        .output = &trial->output,
+                        .problems = &trial->problems,
+                        .context = host,
+                        .work = work_for_window,
+                        .step = run_next_event,
+                        .add_fault = add_user_fault,
+                        .end = end_watched_run};
 }

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t runs_begun;
     Micros longest_pause_us; /* after which a program went on working, in a run with no fault */
     bool never_sleeps;       /* so its use of the processor says nothing */
-    bool watched; /* in a window; see program_host_watch */
+    bool watched;            /* in a window; see program_host_watch */
 } RunContext;
 
 /* One process of the user's command. */

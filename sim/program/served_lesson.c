@@ -141,7 +141,8 @@ bool served_lesson_step(ServedLesson *served, Micros wait_us, Problems *problems
     if (limit) {
         return problem_add(problems, "the run cannot go on. %s", limit);
     }
-    return !served->max_inputs || live_run_scenario(run)->inputs->inputs.count < served->max_inputs ||
+    return !served->max_inputs ||
+           live_run_scenario(run)->inputs->inputs.count < served->max_inputs ||
            problem_add(problems,
                        "the clients have sent %s frames, the limit for a run that acklab keeps; "
                        "with --no-window and without --record, there is no such limit",
@@ -170,7 +171,12 @@ static void add_user_fault(void *context, const Fault *fault) {
 }
 
 LiveSource served_lesson_source(ServedLesson *served) {
-    return (LiveSource){served->run, served_lesson_port(served), .problems = &served->problems,
-                        .context = served, .work = work_for_window, .step = run_next_event,
-                        .add_fault = add_user_fault, .end = stop_listening};
+    return (LiveSource){served->run,
+                        served_lesson_port(served),
+                        .problems = &served->problems,
+                        .context = served,
+                        .work = work_for_window,
+                        .step = run_next_event,
+                        .add_fault = add_user_fault,
+                        .end = stop_listening};
 }

@@ -19,7 +19,7 @@ typedef struct ServedLesson ServedLesson;
 typedef struct {
     const Scenario *scenario; /* borrowed; it was read from the result of scenario_add_guests */
     uint16_t port;            /* 0 for any free port */
-    uint32_t max_inputs; /* that it keeps, for a history or a recording; 0 to keep none */
+    uint32_t max_inputs;      /* that it keeps, for a history or a recording; 0 to keep none */
     ServerLog *log;           /* or NULL */
 } ServedOptions;
 

@@ -51,7 +51,8 @@ static void serve_a_guest(Watched *watched) {
     const Scenario *scenario = scenario_read(QUIET_READER(arena), json);
     watched->loop = event_loop_new(NULL);
     watched->served = served_lesson_open(
-        watched->loop, &(ServedOptions){.scenario = scenario, .max_inputs = MAX_WATCHED_INPUTS}, NULL);
+        watched->loop, &(ServedOptions){.scenario = scenario, .max_inputs = MAX_WATCHED_INPUTS},
+        NULL);
     watched->source = served_lesson_source(watched->served);
     open_window(watched, json);
     await(watched, "No program has connected yet");
@@ -86,7 +87,8 @@ TEST(a_guest_appears_with_its_topology_and_one_click_reaches_its_ack_timeout) {
     CLICK(driver, "Skip to the next timer");
     await(&watched, "[Ready] [2]");
     assert_in_range(driver_now_us(driver), 30 * MINUTE, 32 * MINUTE);
-    const Chart chart = history_chart(playback_range(&driver->app->lesson.playback)->history, (QueueId){0});
+    const Chart chart =
+        history_chart(playback_range(&driver->app->lesson.playback)->history, (QueueId){0});
     assert_true(chart.end_us >= 30 * MINUTE);
     assert_int_equal(chart.points[chart.filled / 2].unacked, 2);
     await(&watched, "Its connection ended");
@@ -139,7 +141,8 @@ TEST(a_crashed_command_starts_again_and_gets_its_message_back) {
                        .command = {python ? python : "/usr/bin/python3", "-B",
                                    "tests/programs/worker.py", "forgets_ack"}};
     WindowDriver *driver = &watched.driver;
-    watched.settings = (ProgramSettings){watched.command, .clients = {"worker", CLIENT_CONSUMER, 0, 1}};
+    watched.settings =
+        (ProgramSettings){watched.command, .clients = {"worker", CLIENT_CONSUMER, 0, 1}};
     watched.host = program_host_new(watched.lesson->scenario, &watched.settings, NULL);
     watched.source = program_host_watch(watched.host, &watched.trial);
     open_window(&watched, watched.lesson->scenario_json);
@@ -161,12 +164,12 @@ TEST(a_crashed_command_starts_again_and_gets_its_message_back) {
 
 TEST(closing_the_window_stops_the_program_and_saves_the_recording) {
     const char *script = scratch_file(
-        "watch.sh",
-        "export SDL_VIDEODRIVER=dummy\n"
-        "acklab " PAYMENTS " --record $SCRATCH/run.json -- sh -c \\\n"
-        "  'echo $$ $ACKLAB_DIR >$SCRATCH/started; " WORKER " record_after' &\n"
-        "until read pid folder <$SCRATCH/started && test -e $folder/shop-1; do sleep 0.05; done 2>&-\n"
-        "kill $!; wait $! && ! kill -0 $pid 2>&- && test ! -e $folder\n");
+        "watch.sh", "export SDL_VIDEODRIVER=dummy\n"
+                    "acklab " PAYMENTS " --record $SCRATCH/run.json -- sh -c \\\n"
+                    "  'echo $$ $ACKLAB_DIR >$SCRATCH/started; " WORKER " record_after' &\n"
+                    "until read pid folder <$SCRATCH/started && test -e $folder/shop-1; do sleep "
+                    "0.05; done 2>&-\n"
+                    "kill $!; wait $! && ! kill -0 $pid 2>&- && test ! -e $folder\n");
     assert_status(shell("timeout 300 sh %s", script), 0);
     assert_contains(shell("acklab run $SCRATCH/run.json --trace").out, "charge");
 }
@@ -185,7 +188,8 @@ TEST(what_cannot_start_opens_no_window) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_guest_appears_with_its_topology_and_one_click_reaches_its_ack_timeout),
-        cmocka_unit_test(the_run_goes_on_while_the_user_looks_back_and_a_fault_happens_at_the_present),
+        cmocka_unit_test(
+            the_run_goes_on_while_the_user_looks_back_and_a_fault_happens_at_the_present),
         cmocka_unit_test(a_recording_with_the_users_faults_opens_with_no_program),
         cmocka_unit_test(a_crashed_command_starts_again_and_gets_its_message_back),
         cmocka_unit_test(closing_the_window_stops_the_program_and_saves_the_recording),

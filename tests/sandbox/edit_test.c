@@ -305,13 +305,15 @@ TEST(a_framework_brings_its_settings_into_the_form_and_takes_them_away_again) {
     const Json *lesson = edit_set(&arena, parsed(&arena, SHOP), client, &celery);
     form_build(&form, lesson, worker, NULL, NULL);
     ARRAY_EACH (const FormRow, row, &form.rows) {
-        if (json_path_has_key(row->path, "task_acks_late")) {
-            lesson = edit_set(&arena, lesson, row->path, value_choices(&arena, lesson, row->path).children.items);
-        } else if (json_path_has_key(row->path, "prefetch")) {
-            assert_string_equal(default_label(&arena, row->path), "4 each");
+        if (json_path_has_key(row->place, "task_acks_late")) {
+            lesson = edit_set(&arena, lesson, row->place,
+                              value_choices(&arena, lesson, row->place).children.items);
+        } else if (json_path_has_key(row->place, "prefetch")) {
+            assert_string_equal(default_label(&arena, row->place), "4 each");
         }
     }
-    assert_true(json_get(json_get(json_path_get(lesson, worker), "settings"), "task_acks_late")->boolean);
+    assert_true(
+        json_get(json_get(json_path_get(lesson, worker), "settings"), "task_acks_late")->boolean);
     lesson = edit_set(&arena, lesson, client, NULL);
     assert_null(json_get(json_path_get(lesson, worker), "settings"));
     form_free(&form);

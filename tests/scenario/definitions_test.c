@@ -265,10 +265,12 @@ TEST(a_topology_survives_export_and_import) {
 
 TEST(an_import_can_be_read_with_every_client) {
     const JsonReader *reader = fresh_reader();
-    const Json *definitions = parse_quoted_json(reader, TOPOLOGY(QUEUE("a", TO("b")) "," QUEUE("b", ""), ""));
+    const Json *definitions =
+        parse_quoted_json(reader, TOPOLOGY(QUEUE("a", TO("b")) "," QUEUE("b", ""), ""));
     for (const ClientFile *file = CLIENT_FILES; file->name; file++) {
         ImportResult made;
-        assert_true(definitions_import(reader, definitions, (ImportChoice){.client = file->name}, &made));
+        assert_true(
+            definitions_import(reader, definitions, (ImportChoice){.client = file->name}, &made));
         const Scenario *scenario = scenario_read(reader, json_get(made.lesson, "scenario"));
         assert_string_equal(reported_problems(reader), "");
         assert_string_equal(scenario->consumers.items->client.profile->name, file->name);

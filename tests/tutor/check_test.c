@@ -151,8 +151,10 @@ TEST(varied_numbers_need_an_answer_that_the_run_judges) {
 
     /* The lesson still opens, and review keeps to the file's own numbers. */
     Lesson *lesson = load("a.json", ASKING("'until': 'end', " VARIED, UNJUDGED));
-    assert_true(page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 0, NULL}));
-    assert_false(page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 1, NULL}));
+    assert_true(
+        page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 0, NULL}));
+    assert_false(
+        page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 1, NULL}));
     lesson_free(lesson);
 }
 

@@ -32,7 +32,8 @@ TEST(a_page_follows_the_learners_client_or_says_which_it_shows) {
     assert_null(notes->shown);
     assert_contains(notes->own->text, "closes the channel");
     pick(player, "spring");
-    assert_string_equal(notes->shown->text, "This page shows the Java client, and not Spring AMQP.");
+    assert_string_equal(notes->shown->text,
+                        "This page shows the Java client, and not Spring AMQP.");
     assert_contains(notes->own->text, "requeues the message");
     pick(player, "nestjs");
     assert_string_equal(notes->shown->text, "This page shows pika, and not NestJS.");
@@ -93,7 +94,8 @@ TEST(what_a_client_cannot_do_is_refused) {
                    CONSUMER("'client': 'spring', 'handler': ['ack', {'work': '1s'}]"));
     assert_refused("cannot \"reject\"",
                    CONSUMER("'client': 'celery', 'handler': [{'reject': {'requeue': true}}]"));
-    assert_refused("does not model \"batch\"", CONSUMER("'client': 'spring', 'batch': {'size': 2}"));
+    assert_refused("does not model \"batch\"",
+                   CONSUMER("'client': 'spring', 'batch': {'size': 2}"));
 }
 
 /* The learner has chosen Go, which must not matter to a consumer that names its client. */
@@ -105,7 +107,9 @@ static void assert_code(const char *has, const char *lacks, const char *json) {
     const ConsumerInstance *worker = lesson->scenario->instances.items;
     ClientCode code = {0};
     Text text = {0};
-    code_render(&code, language_of_consumer(&languages, language_find(&languages, "go"), worker->spec), worker);
+    code_render(&code,
+                language_of_consumer(&languages, language_find(&languages, "go"), worker->spec),
+                worker);
     ARRAY_EACH (const CodeLine, line, &code.lines) {
         text_format(&text, "%s\n", line->text);
     }
@@ -151,7 +155,8 @@ int main(void) {
         cmocka_unit_test(the_check_plays_each_page_with_each_of_its_clients),
         cmocka_unit_test(a_page_that_continues_a_run_cannot_change_the_client),
         cmocka_unit_test(what_a_client_cannot_do_is_refused),
-        cmocka_unit_test(a_framework_shows_its_own_listener_and_settings_and_nothing_of_the_library),
+        cmocka_unit_test(
+            a_framework_shows_its_own_listener_and_settings_and_nothing_of_the_library),
         cmocka_unit_test(a_library_gets_no_code_that_would_change_its_behaviour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -132,13 +132,19 @@ TEST(no_page_runs_handlers_at_once_with_a_client_that_cannot) {
     ARRAY_EACH (Lesson *const, lesson, &course.lessons) {
         ARRAY_EACH (const Page, page, &(*lesson)->all_pages) {
             const ClientNames clients = page_clients(*lesson, page);
-            for (uint32_t i = 0; i < clients.count && (page_restarts(page) || page == (*lesson)->pages.items); i++) {
-                const PageVariant variant = {*lesson, page, (*lesson)->scenario->broker.version, 0, client_name_at(clients.items[i])};
+            for (uint32_t i = 0;
+                 i < clients.count && (page_restarts(page) || page == (*lesson)->pages.items);
+                 i++) {
+                const PageVariant variant = {*lesson, page, (*lesson)->scenario->broker.version, 0,
+                                             client_name_at(clients.items[i])};
                 PageRuns runs;
-                assert_true(page_runs_begin(QUIET_READER(&arena), variant, page,
-                                            page->challenge ? &page->challenge->solution.attempt : NULL, &runs));
-                ARRAY_EACH (const ConsumerSpec, consumer, &runs.items[runs.count - 1].scenario->consumers) {
-                    require(consumer->concurrency == 1 || !consumer->client.profile->one_handler, page->title, variant.client);
+                assert_true(page_runs_begin(
+                    QUIET_READER(&arena), variant, page,
+                    page->challenge ? &page->challenge->solution.attempt : NULL, &runs));
+                ARRAY_EACH (const ConsumerSpec, consumer,
+                            &runs.items[runs.count - 1].scenario->consumers) {
+                    require(consumer->concurrency == 1 || !consumer->client.profile->one_handler,
+                            page->title, variant.client);
                 }
                 arena_free(&arena);
             }

@@ -128,5 +128,8 @@ test('on a phone, the stage is above the text', async (t) => {
   await sees(page, 'first page');
   const topOf = async (text) => (await page.getByText(text, { exact: true }).first().boundingBox()).y;
   assert.ok((await topOf('worker')) < (await topOf('first page')));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  for (const name of ['shop', 'Queue orders', 'worker', 'ledger']) {
+    const { x, width, height } = await button(page, name).boundingBox();
+    assert.ok(x > 6 && x + width < 382 && height > 30, `${name} is cut off`);
+  }
 });

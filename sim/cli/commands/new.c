@@ -57,7 +57,8 @@ static bool new_from_definitions(const JsonReader *reader, const CliOptions *opt
     const Json *definitions = json_load(reader, options->from);
     ImportResult import;
     if (!definitions ||
-        !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue, options->client},
+        !definitions_import(reader, definitions,
+                            (ImportChoice){options->vhost, options->queue, options->client},
                             &import) ||
         !write_lesson(reader, options, import.lesson)) {
         return false;
@@ -86,7 +87,8 @@ static bool new_from_template(const JsonReader *reader, const CliOptions *option
 
 static bool check_client(const CliOptions *options) {
     if (!options->from) {
-        print_failure("--client chooses the consumer's client in an import; give the definitions export with --from");
+        print_failure("--client chooses the consumer's client in an import; give the definitions "
+                      "export with --from");
         return false;
     }
     Suggestion suggestion = {.typed = options->client};
@@ -94,7 +96,8 @@ static bool check_client(const CliOptions *options) {
         suggestion_offer(&suggestion, file->name);
     }
     if (!client_file_find(options->client)) {
-        print_failure("there is no client \"%s\"%s", options->client, suggestion_hint(&suggestion).text);
+        print_failure("there is no client \"%s\"%s", options->client,
+                      suggestion_hint(&suggestion).text);
     }
     return client_file_find(options->client) != NULL;
 }

@@ -214,17 +214,19 @@ static void follow_client(PlaySession *talk) {
     const Language *language = language_find(&talk->languages, talk->preferences.language);
     talk->printer.language = language;
     if (language) {
-        send(talk, (PlayerCommand){COMMAND_SET_CLIENT, .client = client_file_find(language->client->name)});
+        send(talk, (PlayerCommand){COMMAND_SET_CLIENT,
+                                   .client = client_file_find(language->client->name)});
     }
 }
 
 /* Lists the clients and returns false, unless `name` is a client or the language of a library. */
 static bool choose_client(PlaySession *talk, const char *name) {
     const Language *language = language_find(&talk->languages, name);
-    if (!language || (strcmp(language->id, name) != 0 && strcmp(language->client->name, name) != 0)) {
+    if (!language ||
+        (strcmp(language->id, name) != 0 && strcmp(language->client->name, name) != 0)) {
         ARRAY_EACH (const Language, offered, &talk->languages.list) {
-            print("client %s: %s with %s%s\n", offered->client->name, offered->name, offered->library,
-                  offered == talk->printer.language ? " (your client)" : "");
+            print("client %s: %s with %s%s\n", offered->client->name, offered->name,
+                  offered->library, offered == talk->printer.language ? " (your client)" : "");
         }
         return false;
     }
@@ -291,7 +293,8 @@ static const PlayCommand VERBS[] = {
     {"events", "", "Lists every event of the page, after the page has run", .act = look},
     {"code", " [LANGUAGE]", "Shows the handlers as client code, unless you are on call",
      .act = look},
-    {"client", " [NAME]", "Lists the clients, or chooses yours and says how it behaves", .act = change_client},
+    {"client", " [NAME]", "Lists the clients, or chooses yours and says how it behaves",
+     .act = change_client},
     {"crash", " NAME", "Crashes a client, if the page allows experiments", strike, COMMAND_FORK},
     {"disconnect", " NAME", "Resets the connection of a client, if the page allows experiments",
      strike, COMMAND_FORK},
@@ -429,7 +432,8 @@ static bool converse(const CliOptions *options, Player *player, const Progress *
     print("This lesson runs on RabbitMQ %s. Type ? to see the commands, or quit to leave.\n",
           version_name(view_of(&talk)->version));
     if (talk.printer.language) {
-        print("Your client is %s. Type client to choose another.\n", talk.printer.language->client->title);
+        print("Your client is %s. Type client to choose another.\n",
+              talk.printer.language->client->title);
     }
     print_lesson_page(&talk.printer);
     Text told = {0};

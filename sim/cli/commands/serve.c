@@ -34,7 +34,8 @@ static void print_ready(Version version, uint16_t port) {
     output_flush();
 }
 
-/* A test often reads only the first line from its pipe. The broker must not stop when that fills. */
+/* A test often reads only the first line from its pipe. The broker must not stop when that fills.
+ */
 static void print_log_line(void *context, const char *sentence) {
     (void)context;
     if (standard_output_has_room()) {
@@ -89,7 +90,8 @@ static bool serve_scenario(EventLoop *loop, const CliOptions *options, const cha
     const uint32_t max_inputs = options->record      ? MAX_RECORDED_INPUTS
                                 : options->no_window ? 0
                                                      : MAX_WATCHED_INPUTS;
-    ServedLesson *served = served_lesson_open(loop, &(ServedOptions){scenario, port, max_inputs, print_log_line}, problems);
+    ServedLesson *served = served_lesson_open(
+        loop, &(ServedOptions){scenario, port, max_inputs, print_log_line}, problems);
     if (!served) {
         return true;
     }
@@ -137,8 +139,8 @@ static ExitStatus serve(const CliOptions *options, const Lesson *lesson) {
             event_loop_catch_signals(loop);
         }
         if (lesson || options->record || !options->no_window) {
-            fine = serve_scenario(loop, options, lesson ? lesson->title : "acklab serve", json, port,
-                           &problems);
+            fine = serve_scenario(loop, options, lesson ? lesson->title : "acklab serve", json,
+                                  port, &problems);
         } else {
             serve_standalone(loop, scenario, port, &problems);
         }

@@ -290,8 +290,9 @@ static bool check_real_and_slow(const ConsumerDiagnosis *c) {
     }
     TextSubject subject = c->context.subject;
     subject.message = c->channel.oldest.message.id;
-    diagnosis_add_about(&c->context, &subject, DIAGNOSIS_HAS_HELD,
-                        &(TextValues){.time = time_describe_rounded(held_us - held_us % SECOND).text});
+    diagnosis_add_about(
+        &c->context, &subject, DIAGNOSIS_HAS_HELD,
+        &(TextValues){.time = time_describe_rounded(held_us - held_us % SECOND).text});
     if (is_full(c)) {
         diagnosis_add_forecast(&c->context, DIAGNOSIS_GETS_NOTHING_MORE, NULL);
     }
@@ -299,7 +300,8 @@ static bool check_real_and_slow(const ConsumerDiagnosis *c) {
         diagnosis_add_forecast(&c->context, DIAGNOSIS_NO_ACK_TIMEOUT, NULL);
     }
     add_ack_timeout(c);
-    return diagnosis_set_status(&c->context, is_full(c) ? "prefetch full" : "no ack yet", TONE_WARNING);
+    return diagnosis_set_status(&c->context, is_full(c) ? "prefetch full" : "no ack yet",
+                                TONE_WARNING);
 }
 
 static bool check_hung(const ConsumerDiagnosis *c) {
@@ -472,7 +474,8 @@ static bool check_starved(const ConsumerDiagnosis *c, QueueId queue) {
 }
 
 static bool check_subscriptions(const ConsumerDiagnosis *c) {
-    if (c->subscription_count == 0 && client_is_guest(c->context.subject.scenario, c->context.subject.client)) {
+    if (c->subscription_count == 0 &&
+        client_is_guest(c->context.subject.scenario, c->context.subject.client)) {
         return diagnosis_set_status(&c->context, "connected", TONE_PLAIN); /* it may only publish */
     }
     if (c->subscription_count == 0) {

@@ -66,7 +66,10 @@ static void add_client(Text *out, const TextSubject *subject, ClientId client, c
     }
     name = name ? name : client_name(scenario, client);
     const bool is_noun = is_common_noun(name) && names_only_one_client(scenario, name);
-    text_add(out, is_noun ? "the " : client_is_guest(scenario, client) ? "the client " : consumer ? "the consumer " : "the publisher ");
+    text_add(out, is_noun                             ? "the "
+                  : client_is_guest(scenario, client) ? "the client "
+                  : consumer                          ? "the consumer "
+                                                      : "the publisher ");
     text_add(out, name);
 }
 

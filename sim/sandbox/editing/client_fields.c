@@ -8,7 +8,8 @@
 
 /* Returns NULL unless `entry` is a consumer with a client. */
 static const ClientProfile *client_of(Arena *arena, const Json *lesson, const JsonPath *entry) {
-    const Json *json = entry && list_of(entry) == LIST_CONSUMERS ? json_path_get(lesson, entry) : NULL;
+    const Json *json =
+        entry && list_of(entry) == LIST_CONSUMERS ? json_path_get(lesson, entry) : NULL;
     const ClientFile *file = client_file_find(json_get_text(json, "client"));
     return file ? client_profile_read(QUIET_READER(arena), json_literal(arena, file->json),
                                       json_get(json, "settings"), NULL)
@@ -32,9 +33,10 @@ ClientPaths client_setting_paths(Arena *arena, const Json *lesson, const JsonPat
         const ClientSetting *setting = &client->offered.items[i];
         const char *about = arena_format(arena, "%s Default: %s.", setting->about,
                                          value_text(arena, setting->initial));
-        array_push(&paths, (JsonPath){json_path_member(arena, path->parent, "settings"), setting->name,
-                                      .type = setting->initial->kind == JSON_BOOL ? &BOOL_TYPE : &ANY_TYPE,
-                                      .about = about});
+        array_push(&paths,
+                   (JsonPath){json_path_member(arena, path->parent, "settings"), setting->name,
+                              .type = setting->initial->kind == JSON_BOOL ? &BOOL_TYPE : &ANY_TYPE,
+                              .about = about});
     }
     ClientPaths kept;
     slice_keep(arena, &kept, &paths);
@@ -59,7 +61,8 @@ static const char *client_default(Arena *arena, const ClientProfile *client, con
     if (strcmp(key, "prefetch") == 0 && client->prefetch_per_handler > 0) {
         return arena_format(arena, "%u each", client->prefetch_per_handler);
     }
-    if (strcmp(key, "concurrency") == 0 && (client->runs_whole_prefetch || (value && value->number == MAX_CONCURRENCY))) {
+    if (strcmp(key, "concurrency") == 0 &&
+        (client->runs_whole_prefetch || (value && value->number == MAX_CONCURRENCY))) {
         return "the prefetch";
     }
     return value ? value_text(arena, value) : NULL;

@@ -81,7 +81,8 @@ static const char *fix_name_at(uint32_t at) {
     return at ? FIX_FIELDS[at - 1].key : "none";
 }
 
-const JsonType CLIENT_FACT_TYPE = {CHOICE_OF(ClientSituation, "a fact about a client"), .name_at = fact_name_at};
+const JsonType CLIENT_FACT_TYPE = {CHOICE_OF(ClientSituation, "a fact about a client"),
+                                   .name_at = fact_name_at};
 const JsonType CLIENT_FIX_TYPE = {CHOICE_OF(ClientFix, "a fix"), .name_at = fix_name_at};
 
 static const JsonField PROFILE_FIELDS[] = {

@@ -6,7 +6,7 @@
 #include "json/field_tables.h"
 
 typedef struct {
-    const char *name; /* as a scenario writes it: "pika" */
+    const char *name;    /* as a scenario writes it: "pika" */
     const char *library; /* the library of the same language; its own name, if it is one */
     const char *json;
 } ClientFile;
@@ -85,7 +85,7 @@ typedef struct ClientProfile {
     const char *name;
     const char *title;                  /* fits the middle of a sentence: "the Java client" */
     const char *facts[SITUATION_COUNT]; /* whole sentences; NULL where the file overrules them */
-    const char *fixes[FIX_COUNT]; /* in markup; NULL where the general words are enough */
+    const char *fixes[FIX_COUNT];       /* in markup; NULL where the general words are enough */
     SLICE(ClientSetting) offered;
     const Json *settings; /* the value of each offered setting */
 
@@ -95,7 +95,7 @@ typedef struct ClientProfile {
     bool runs_whole_prefetch;      /* the concurrency follows the prefetch */
     Micros longest_heartbeat_us;   /* with RabbitMQ's default configuration */
     bool keeps_heartbeats_on;
-    bool one_handler; /* runs at a time, unless the user's code starts threads */
+    bool one_handler;    /* runs at a time, unless the user's code starts threads */
     bool one_queue;      /* a consumer cannot have several */
     const char *refuses; /* keys and steps that it has no code for, with spaces between */
 
@@ -115,7 +115,8 @@ typedef struct ClientProfile {
 
 /* The client and the broker agree on a timeout, and RabbitMQ suggests 60 seconds by default. */
 static inline bool client_can_get_heartbeat(const ClientProfile *client, Micros heartbeat_us) {
-    return heartbeat_us == 0 ? !client->keeps_heartbeats_on : heartbeat_us <= client->longest_heartbeat_us;
+    return heartbeat_us == 0 ? !client->keeps_heartbeats_on
+                             : heartbeat_us <= client->longest_heartbeat_us;
 }
 
 /* Returns NULL after the last client. */

@@ -19,8 +19,8 @@ bool is_definitions(const Json *json);
 
 /* Each may be NULL. */
 typedef struct {
-    const char *vhost; /* by default the one with the most queues, of those that have `queue` */
-    const char *queue; /* imports only this queue, what feeds it and what follows from it */
+    const char *vhost;  /* by default the one with the most queues, of those that have `queue` */
+    const char *queue;  /* imports only this queue, what feeds it and what follows from it */
     const char *client; /* of the consumer that is added; a name in CLIENT_FILES */
 } ImportChoice;
 

@@ -174,18 +174,21 @@ static const char CLIENTS[] =
     "\"queues\": [{\"name\": \"example\"}]}";
 
 /* A framework keeps its own prefetch, and decides what happens to the message that fails. */
-static Json with_named_client(Arena *arena, Json consumer, const Json *clients, const ClientFile *client, bool fails) {
+static Json with_named_client(Arena *arena, Json consumer, const Json *clients,
+                              const ClientFile *client, bool fails) {
     const Json name = json_keyed("client", json_string(client->name));
     consumer = json_splice(arena, &consumer, 1, 0, &name);
     if (strcmp(client->library, client->name) != 0) {
         consumer = json_without(arena, &consumer, "prefetch");
-        json_set(arena, &consumer, "handler", *json_get(json_get(clients, "in_framework"), fails ? "failing" : "handler"));
+        json_set(arena, &consumer, "handler",
+                 *json_get(json_get(clients, "in_framework"), fails ? "failing" : "handler"));
     }
     return consumer;
 }
 
 /* If the queue has a dead-letter exchange, one message fails, to show where it goes. */
-static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute route, const ClientFile *client) {
+static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute route,
+                         const ClientFile *client) {
     Json publisher = json_keyed(NULL, *json_get(clients, "publisher"));
     Json consumer = json_keyed(NULL, *json_get(clients, "consumer"));
     json_set(arena, &publisher, "exchange", json_string(route.exchange));
@@ -323,7 +326,9 @@ static bool finish_import(const JsonReader *reader, Json scenario, ImportChoice 
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title", json_string(title_for(arena, out->vhost, queue)));
-    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route, client_file_find(choice.client)));
+    json_add(&lesson, "scenario",
+             with_clients(arena, scenario, clients, analysis.entry_route,
+                          client_file_find(choice.client)));
     out->lesson = json_keep(arena, json_end_object(arena, &lesson));
     out->traps = analysis.traps;
     return true;

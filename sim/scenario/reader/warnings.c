@@ -262,7 +262,9 @@ static void check_consumer(const WarningContext *checker, const ConsumerSpec *co
     const ClientProfile *profile = consumer->client.profile;
     if (profile && profile->one_handler && consumer->concurrency > 1) {
         problem_warning(checker->problems, json_get(json, "concurrency"),
-                        "%s runs one handler at a time, so a real program needs threads of its own for this; for several processes, use \"instances\"", profile->title);
+                        "%s runs one handler at a time, so a real program needs threads of its own "
+                        "for this; for several processes, use \"instances\"",
+                        profile->title);
     }
     if (consumer->has_setup) {
         const char *why = "together with \"setup\", which replaces basic.qos and basic.consume";

@@ -250,7 +250,7 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
                                                         MAX_SUBSCRIPTIONS);
     if (count == 0) {
         const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch &&
- !client_is_real(scenario, client_of_consumer(scenario, consumer));
+                           !client_is_real(scenario, client_of_consumer(scenario, consumer));
         return (PrefetchLimit){.slots = plain && !spec->auto_ack ? spec->prefetch : 0,
                                .known = plain};
     }

@@ -103,9 +103,9 @@ static float card_gap(const Layout *layout, LayoutColumn column) {
 /* Gives the column's cards their detail, and returns the height of the stage that they need. */
 static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
     const float gap = card_gap(layout, column);
-    const float frame =
-        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) +
- (column == COLUMN_CONSUMERS ? layout->outside_below : 0) - gap;
+    const float frame = HEADING_HEIGHT + BOTTOM_MARGIN +
+                        (in_broker(column) ? 2 * BROKER_PADDING : 0) +
+                        (column == COLUMN_CONSUMERS ? layout->outside_below : 0) - gap;
     SizeRange height = {frame, frame};
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
         if (COLUMN_OF[node->kind] == column) {
@@ -188,7 +188,7 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
 
 static float column_width(const Layout *layout, LayoutColumn column, float stretch) {
     const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch) -
- (layout->narrow ? NARROW_SAVINGS[column] : 0);
+                        (layout->narrow ? NARROW_SAVINGS[column] : 0);
     const float wanted = column == COLUMN_CONSUMERS && layout->wide_consumers
                              ? WIDE_CONSUMER + 60 * stretch
                              : fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
@@ -356,8 +356,8 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
         rect_inset(extent(layout, COLUMN_EXCHANGES, COLUMN_QUEUES, broker), 0, -BROKER_PADDING);
     cut_top(&below, HEADING_HEIGHT);
     layout->outside =
-        layout->outside_below > 0 ? below :
-        layout->options.outside == OUTSIDE_SHOWN
+        layout->outside_below > 0 ? below
+        : layout->options.outside == OUTSIDE_SHOWN
             ? place_outside(layout, columns[COLUMN_OUTSIDE], outside_height, view_height)
             : (Rect){0};
     place_headings(layout, columns);

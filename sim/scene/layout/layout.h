@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "world/view.h"
 #include "scene/layout/program_topology.h"
+#include "world/view.h"
 
 typedef enum {
     NODE_PUBLISHER,

@@ -6,7 +6,8 @@
 #include "scenario/recording/input_log.h"
 
 static bool route_of(const Input *input, ProgramRoute *route) {
-    *route = (ProgramRoute){ROUTE_CONNECT, input->after_event, {input->client}, input->socket, "", ""};
+    *route =
+        (ProgramRoute){ROUTE_CONNECT, input->after_event, {input->client}, input->socket, "", ""};
     const Method method = input->frame.method;
     if (input->kind != INPUT_FRAME) {
         return input->kind == INPUT_CONNECT;
@@ -122,8 +123,8 @@ void program_topology_free(ProgramTopology *topology) {
 
 /* Each new connection of a guest may be another program, and the earlier one has gone. Only the
  * last guest can have several connections at once. */
-uint32_t program_topology_first_route(const ProgramTopology *topology,
-                                      const Scenario *scenario, ClientId client) {
+uint32_t program_topology_first_route(const ProgramTopology *topology, const Scenario *scenario,
+                                      ClientId client) {
     const InputLog *log = scenario->inputs;
     const uint32_t last = client_of_target(scenario, log->clients).index + log->clients.count - 1;
     const bool starts_again = log->unannounced && client.index != last;

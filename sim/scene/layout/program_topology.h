@@ -41,5 +41,5 @@ void program_topology_free(ProgramTopology *topology);
 
 /* Returns the position of the client's first route that still counts, or NO_INDEX if the client
  * has never connected. */
-uint32_t program_topology_first_route(const ProgramTopology *topology,
-                                      const Scenario *scenario, ClientId client);
+uint32_t program_topology_first_route(const ProgramTopology *topology, const Scenario *scenario,
+                                      ClientId client);

@@ -71,7 +71,8 @@ static void add_consumers(Graph *graph) {
         const uint32_t apart =
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
         /* The steps of a consumer are not the code of a real program that takes its place. */
-        const bool is_real = client_is_real(scenario, client_of_consumer(scenario, (ConsumerId){first}));
+        const bool is_real =
+            client_is_real(scenario, client_of_consumer(scenario, (ConsumerId){first}));
         const HandlerSize handler =
             graph->layout->options.handlers && !is_real ? handler_size(spec) : (HandlerSize){0};
         graph->layout->longest_handler_line =
@@ -256,7 +257,8 @@ static void wire_forwards(Graph *graph, NodeId node, Steps steps, const char *ow
 static void wire_consumer(Graph *graph, NodeId node) {
     const ConsumerId consumer = graph->layout->nodes.items[node.index].consumer;
     const ConsumerSpec *spec = graph->scenario->instances.items[consumer.index].spec;
-    const bool is_real = client_is_real(graph->scenario, graph->layout->nodes.items[node.index].client);
+    const bool is_real =
+        client_is_real(graph->scenario, graph->layout->nodes.items[node.index].client);
     ARRAY_EACH (const char *const, name, &spec->queues) {
         wire_queue(graph, node, *name);
         if (!is_real) {
@@ -291,8 +293,10 @@ static void choose_topology(Layout *layout, const World *world) {
     const Scenario *scenario = world_scenario(world);
     const ProgramTopology *programs = &layout->programs;
     program_topology_update(&layout->programs, world);
-    layout->exchanges.items = scenario->inputs ? programs->exchanges.items : scenario->exchanges.items;
-    layout->exchanges.count = scenario->inputs ? programs->exchanges.count : scenario->exchanges.count;
+    layout->exchanges.items =
+        scenario->inputs ? programs->exchanges.items : scenario->exchanges.items;
+    layout->exchanges.count =
+        scenario->inputs ? programs->exchanges.count : scenario->exchanges.count;
     layout->bindings.items = scenario->inputs ? programs->bindings.items : scenario->bindings.items;
     layout->bindings.count = scenario->inputs ? programs->bindings.count : scenario->bindings.count;
 }

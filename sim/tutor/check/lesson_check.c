@@ -32,8 +32,8 @@ bool page_variant_is_valid(PageVariant variant) {
     return holds;
 }
 
-/* Copies the errors, and adds the version, the client and the varied numbers. Returns true if there are
- * none. */
+/* Copies the errors, and adds the version, the client and the varied numbers. Returns true if there
+ * are none. */
 static bool take_errors(CheckResult *result, const PageCheck *found) {
     const PageVariant variant = found->setup->variant;
     Arena arena = {0};

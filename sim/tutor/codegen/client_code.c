@@ -62,7 +62,8 @@ static bool reconnects_itself(const ClientSpec *client) {
 }
 
 static Micros usual_heartbeat_us(const TemplateRenderer *renderer, const ClientSpec *client) {
-    const Json *own = client->profile ? json_get(client->profile->consumer_defaults, "heartbeat") : NULL;
+    const Json *own =
+        client->profile ? json_get(client->profile->consumer_defaults, "heartbeat") : NULL;
     Micros heartbeat_us = ((ClientSpec)CLIENT_DEFAULTS).heartbeat_us;
     if (own) {
         json_read(QUIET_READER(renderer->arena), own, &TIME_TYPE, &heartbeat_us);

@@ -70,7 +70,7 @@ typedef struct {
     PageTimeline timeline;
     const Json *spotlight;
     bool on_call;
-    ClientNames clients; /* in place of the lesson's, for the run that it begins */
+    ClientNames clients;         /* in place of the lesson's, for the run that it begins */
     ClientSituation client_fact; /* these two are said about the learner's own client */
     ClientFix client_fix;
 

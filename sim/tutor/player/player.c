@@ -298,7 +298,8 @@ Player *player_for_review(const Review *review, Progress *progress, uint64_t see
     player->view.reviewing = true;
     for (uint32_t i = 0; i < review_length(review); i++) {
         const QuestionPlace *due = &review->due.items[i];
-        PageVariant variant = {due->lesson, due->page, due->lesson->scenario->broker.version, 0, NULL};
+        PageVariant variant = {due->lesson, due->page, due->lesson->scenario->broker.version, 0,
+                               NULL};
         variant.draw = pick_draw(player, variant, 1);
         add_to_route(player, variant, PAGE_NEW);
     }

@@ -58,7 +58,7 @@ struct Player {
     bool live; /* see player_for_live_run; it has only `page` and `side_run` */
     Progress *progress;
     Rng rng;
-    const char *client; /* the learner's, or NULL */
+    const char *client;         /* the learner's, or NULL */
     ARRAY(PageVariant) route;   /* the pages that can be opened */
     ARRAY(PageState) states;    /* one for each */
     ARRAY(SavedAnswer) answers; /* likewise */

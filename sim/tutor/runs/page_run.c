@@ -39,7 +39,8 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
             opener->compare.count ? opener->compare.items[i] : (ComparisonSide){0};
         runs->items[i].label = side.label;
         const Json *own = scenario_set_all(reader, json, side.settings);
-        ok &= read_scenario(reader, scenario_with_client(reader->arena, own, client), &runs->items[i]);
+        ok &= read_scenario(reader, scenario_with_client(reader->arena, own, client),
+                            &runs->items[i]);
     }
     if (ok && runs->items[0].scenario->duration_us !=
                   runs->items[runs->count - 1].scenario->duration_us) {

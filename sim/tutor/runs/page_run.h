@@ -39,7 +39,7 @@ typedef struct {
     const Lesson *lesson;
     const Page *page;
     Version version;
-    uint32_t draw; /* which of its varied numbers; 0 for those of the file */
+    uint32_t draw;      /* which of its varied numbers; 0 for those of the file */
     const char *client; /* the learner's; NULL if they have chosen none. See client_to_show */
 } PageVariant;
 

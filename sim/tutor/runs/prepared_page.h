@@ -41,8 +41,8 @@ void prepared_page_free(PreparedPage *prepared);
 PreparedPage *prepared_page_new_headless(PageVariant variant, const Attempt *attempt);
 
 /* Like prepared_page_new_headless, with the page's solution. It becomes the owner of `previous`,
- * which is NULL or a ready page from this function, for the same lesson, version and client. If that is
- * the page before, its run is continued instead of replayed. */
+ * which is NULL or a ready page from this function, for the same lesson, version and client. If
+ * that is the page before, its run is continued instead of replayed. */
 PreparedPage *prepared_page_new_after(PreparedPage *previous, PageVariant variant);
 
 /* Replays the earlier pages of the run, and then the page itself. Returns true when the page is

@@ -19,7 +19,8 @@ static const JsonField REMEDY_FIELDS[] = {
     {"symptom", VALUE_AT(CheatSheetRow, symptom, &MARKUP_TYPE), "What you see.", .required = true},
     {"cause", VALUE_AT(CheatSheetRow, cause, &MARKUP_TYPE), "Why.", .required = true},
     {"fix", VALUE_AT(CheatSheetRow, fix, &MARKUP_TYPE), "What to do.", .required = true},
-    {"client_fix", VALUE_AT(CheatSheetRow, client_fix, &CLIENT_FIX_TYPE), "Which of each client's fixes says the same."},
+    {"client_fix", VALUE_AT(CheatSheetRow, client_fix, &CLIENT_FIX_TYPE),
+     "Which of each client's fixes says the same."},
     {"lesson", STRING_AT(CheatSheetRow, lesson), "The lesson that shows it.", .required = true},
     {0},
 };
@@ -47,10 +48,8 @@ static const JsonType REFERENCE_TYPE = {OBJECT_OF(Reference, "the reference"),
                                         .fields = REFERENCE_FIELDS};
 
 const char *const SITUATION_TITLES[SITUATION_COUNT] = {
-    [SITUATION_ACK] = "The ack",
-    [SITUATION_EXCEPTION] = "An exception",
-    [SITUATION_LONG_JOB] = "A long job",
-    [SITUATION_LOST_CONNECTION] = "A lost connection",
+    [SITUATION_ACK] = "The ack",         [SITUATION_EXCEPTION] = "An exception",
+    [SITUATION_LONG_JOB] = "A long job", [SITUATION_LOST_CONNECTION] = "A lost connection",
     [SITUATION_SHUTDOWN] = "A shutdown",
 };
 

@@ -10,7 +10,8 @@ enum {
     LONGEST_TICK_MS = 100, /* after a stall, playback goes on from where it was */
     FILE_CHECK_MS = 300,
     LIVE_FRAME_MS = 16,
-    LEAST_SERVING_MS = 8, /* real programs get this much of a frame, however long the drawing takes */
+    LEAST_SERVING_MS =
+        8, /* real programs get this much of a frame, however long the drawing takes */
     LEAST_WIDTH = 800,
     LEAST_HEIGHT = 500,
 };
@@ -187,8 +188,10 @@ void app_window_frame(AppWindow *window, double wall_s) {
  * to wait for the next frame. */
 static void serve_programs(AppWindow *window) {
     LiveWatch *live = &window->app->live;
-    const uint64_t until_ms = MAX(window->frame_ms + LIVE_FRAME_MS, SDL_GetTicks64() + LEAST_SERVING_MS);
-    for (uint64_t now_ms = SDL_GetTicks64(); now_ms < until_ms && !live->over; now_ms = SDL_GetTicks64()) {
+    const uint64_t until_ms =
+        MAX(window->frame_ms + LIVE_FRAME_MS, SDL_GetTicks64() + LEAST_SERVING_MS);
+    for (uint64_t now_ms = SDL_GetTicks64(); now_ms < until_ms && !live->over;
+         now_ms = SDL_GetTicks64()) {
         window->stale |= live_watch_work(live, (Micros)(until_ms - now_ms) * MILLISECOND);
     }
 }

@@ -213,8 +213,9 @@ void app_edit_path(App *app, const char *path) {
 }
 
 void app_refuse_to_open(App *app) {
-    overlay_notice(&app->overlay, "This window shows real programs. To open a lesson or the sandbox, "
-                                  "start acklab a second time.");
+    overlay_notice(&app->overlay,
+                   "This window shows real programs. To open a lesson or the sandbox, "
+                   "start acklab a second time.");
 }
 
 void app_open_path(App *app, const char *path) {

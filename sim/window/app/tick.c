@@ -36,7 +36,8 @@ void app_tick(App *app, double wall_s) {
     if (session->player) {
         session->playback.playhead.reduced_motion = app->preferences.reduced_motion;
         const double played_s = overlay_is_open(&app->overlay) ? 0 : wall_s;
-        session_advance(session, app->live.source ? live_watch_tick(&app->live, played_s) : played_s);
+        session_advance(session,
+                        app->live.source ? live_watch_tick(&app->live, played_s) : played_s);
         if (app->editor) {
             editor_pause_for_user(app->editor);
         }

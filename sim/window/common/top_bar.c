@@ -33,7 +33,11 @@ void language_button_draw(Ui *ui, Rect *row, const Language *language) {
         const char *both = ui_format(ui, "%s · %s", language->name, language->library);
         const bool fits = label_width(ui, (TextStyle){.size = 13}, both) < 130;
         button_right(ui, row,
-                     &(Button){BUTTON_PILL, fits ? both : language->extends ? language->library : language->name, .after = ICON_DOWN, .tip = "Choose the client that you use",
+                     &(Button){BUTTON_PILL,
+                               fits                ? both
+                               : language->extends ? language->library
+                                                   : language->name,
+                               .after = ICON_DOWN, .tip = "Choose the client that you use",
                                .action = action_of(ACTION_OPEN_MENU, MENU_LANGUAGE)});
     }
 }

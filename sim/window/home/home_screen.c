@@ -14,7 +14,8 @@
 static void (*const DRAW_TAB[HOME_TAB_COUNT])(Ui *ui, const Home *home, Rect *column) = {
     [HOME_COURSE] = home_course_draw,     [HOME_INCIDENTS] = home_incidents_draw,
     [HOME_PROGRESS] = home_progress_draw, [HOME_CHEAT_SHEET] = home_cheat_sheet_draw,
-    [HOME_LABS] = home_labs_draw,     [HOME_CLIENTS] = home_clients_draw, [HOME_GLOSSARY] = home_glossary_draw,
+    [HOME_LABS] = home_labs_draw,         [HOME_CLIENTS] = home_clients_draw,
+    [HOME_GLOSSARY] = home_glossary_draw,
 };
 
 void home_title_draw(Ui *ui, Rect *column, const char *title, const char *text) {

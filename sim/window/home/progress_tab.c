@@ -217,10 +217,11 @@ static void draw_record_buttons(Ui *ui, const Home *home, Rect *column) {
                               *name ? ui_format(ui, "Your name: %s", name) : "Give your name…",
                               .action = action_of(ACTION_ASK_NAME, 0)});
     if (ui->in_browser) {
-        button_flow_add(ui, &flow,
-                        &(Button){BUTTON_PILL, "Import progress…",
-                                  .action = action_of(ACTION_IMPORT_PROGRESS, 0),
-                                  .tip = "Add the progress from another browser, or from the desktop"});
+        button_flow_add(
+            ui, &flow,
+            &(Button){BUTTON_PILL, "Import progress…",
+                      .action = action_of(ACTION_IMPORT_PROGRESS, 0),
+                      .tip = "Add the progress from another browser, or from the desktop"});
     }
     if (progress_entries(home->progress).count) {
         button_flow_add(ui, &flow,

@@ -24,13 +24,16 @@ static const char *term_contents(Ui *ui, const Home *home, Rect *inside, uint32_
 }
 
 static void draw_title(Ui *ui, const Home *home, Rect *column) {
-    static const char *const NAMES[HOME_TAB_COUNT] = {
-        [HOME_CHEAT_SHEET] = "Cheat sheet", [HOME_CLIENTS] = "Clients", [HOME_GLOSSARY] = "Glossary"};
+    static const char *const NAMES[HOME_TAB_COUNT] = {[HOME_CHEAT_SHEET] = "Cheat sheet",
+                                                      [HOME_CLIENTS] = "Clients",
+                                                      [HOME_GLOSSARY] = "Glossary"};
     static const char *const ABOUT[HOME_TAB_COUNT] = {
         [HOME_CHEAT_SHEET] = "Find what you see in your system. Choose a row to open its lesson.",
-        [HOME_CLIENTS] = "This is what each client does by default. Choose the one that you use, and the lessons and the cheat sheet will follow it.",
+        [HOME_CLIENTS] = "This is what each client does by default. Choose the one that you use, "
+                         "and the lessons and the cheat sheet will follow it.",
         [HOME_GLOSSARY] = "These are the terms that RabbitMQ and this course use."};
-    Rect row = ui->narrow ? cut_top(column, 28) : (Rect){column->x + 160, column->y + 6, column->w - 160, 28};
+    Rect row = ui->narrow ? cut_top(column, 28)
+                          : (Rect){column->x + 160, column->y + 6, column->w - 160, 28};
     cut_top(column, ui->narrow ? 10 : 0);
     for (HomeTab tab = HOME_CHEAT_SHEET; tab <= HOME_GLOSSARY; tab++) {
         button_left(ui, &row,
@@ -38,8 +41,7 @@ static void draw_title(Ui *ui, const Home *home, Rect *column) {
                               .action = action_with(ACTION_HOME_TAB, tab, 1),
                               .chosen = tab == home->tab});
     }
-    home_title_draw(ui, column, "Reference",
-                    ABOUT[home->tab]);
+    home_title_draw(ui, column, "Reference", ABOUT[home->tab]);
 }
 
 void home_glossary_draw(Ui *ui, const Home *home, Rect *column) {
@@ -116,7 +118,8 @@ static float draw_cheat_sheet_row(Ui *ui, const Home *home, Rect row, const Chea
         if (i == 2 && own_fix) {
             cut_top(&cell, 4);
             draw_markup(ui, &cell, pen_dim(ui, 13.5F),
-                        &(Json){JSON_STRING, .text = ui_format(ui, "**%s:** %s", home->language->library, own_fix)});
+                        &(Json){JSON_STRING, .text = ui_format(ui, "**%s:** %s",
+                                                               home->language->library, own_fix)});
         }
         bottom = fmaxf(bottom, cell.y);
     }

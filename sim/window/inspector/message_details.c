@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "base/text/utf8.h"
 #include "explain/diagnosis/run_diagnosis.h"
 #include "explain/fate_summary.h"
-#include "tutor/text/history_text.h"
-#include "base/text/utf8.h"
 #include "scenario/recording/recording.h"
+#include "tutor/text/history_text.h"
 #include "window/common/style.h"
 #include "window/inspector/parts.h"
 

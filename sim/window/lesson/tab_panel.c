@@ -100,8 +100,8 @@ void tab_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
     Rect row = rect_inset(cut_top(&rect, TAB_ROW_HEIGHT), 9, 3);
     for (PanelTab tab = PANEL_TAB_CODE; tab < PANEL_TAB_COUNT; tab++) {
         if (playback_offers_tab(playback, tab)) {
-            tab_draw(ui, &row, ui->narrow && tab == PANEL_TAB_LOGS ? "Logs" : TABS[tab].name, open && tab == shown,
-                     action_with(ACTION_PANEL_TAB, tab, size));
+            tab_draw(ui, &row, ui->narrow && tab == PANEL_TAB_LOGS ? "Logs" : TABS[tab].name,
+                     open && tab == shown, action_with(ACTION_PANEL_TAB, tab, size));
             cut_left(&row, ui->narrow ? 0 : 6);
         }
     }

@@ -36,8 +36,8 @@ static void save_recording(const LiveWatch *watch) {
     if (chosen && recording_save(path, &recorded, &problems)) {
         overlay_close(overlay);
         if (recorded.scenario->inputs->inputs.count > MAX_RECORDED_INPUTS) {
-            overlay_notice(overlay, "The recording is in %s. It has only the first %s frames.", path,
-                           count_text(overlay->ui, MAX_RECORDED_INPUTS));
+            overlay_notice(overlay, "The recording is in %s. It has only the first %s frames.",
+                           path, count_text(overlay->ui, MAX_RECORDED_INPUTS));
         } else {
             overlay_notice(overlay, "The recording is in %s.", path);
         }
@@ -83,10 +83,11 @@ bool live_act(LiveWatch *watch, Action action) {
         overlay_notice(overlay, "The address is copied.");
         break;
     case ACTION_ASK_RECORDING_PATH:
-        overlay_prompt_path(overlay, FILE_TO_SAVE, "Save a recording",
-                            "acklab can open it later, with no program. It holds the headers of the "
-                            "messages, and their bodies if they are short.",
-                            "recording.json", action_of(ACTION_SAVE_RECORDING, 0));
+        overlay_prompt_path(
+            overlay, FILE_TO_SAVE, "Save a recording",
+            "acklab can open it later, with no program. It holds the headers of the "
+            "messages, and their bodies if they are short.",
+            "recording.json", action_of(ACTION_SAVE_RECORDING, 0));
         break;
     case ACTION_SAVE_RECORDING:
         save_recording(watch);

@@ -23,7 +23,9 @@ void live_bar_draw(Ui *ui, const LiveWatch *watch, Rect row) {
     const Palette *palette = ui->palette;
     const PlayerView *view = watch->session->playback.player_view;
     const char *state = watch->over ? "ended" : watch->following ? "live" : "looking back";
-    const Color color = watch->over ? palette->dim : watch->following ? palette->good : palette->warning;
+    const Color color = watch->over        ? palette->dim
+                        : watch->following ? palette->good
+                                           : palette->warning;
     label_right(ui, &row, 16, pen_dim(ui, 14),
                 ui_format(ui, "A model of RabbitMQ %s", version_name(view->version)));
     cut_left(&row, 10);
@@ -70,9 +72,10 @@ static void draw_origin(Ui *ui, const LiveWatch *watch, Rect *column) {
 static void draw_problems(Ui *ui, const LiveWatch *watch, Rect *column) {
     ARRAY_EACH (const Problem, problem, &watch->source->problems->list) {
         cut_top(column, 6);
-        column_text(ui, column,
-                    pen_toned(ui, 14, problem->severity == SEVERITY_ERROR ? TONE_HARM : TONE_WARNING),
-                    sentence_text(ui, problem->message), 0);
+        column_text(
+            ui, column,
+            pen_toned(ui, 14, problem->severity == SEVERITY_ERROR ? TONE_HARM : TONE_WARNING),
+            sentence_text(ui, problem->message), 0);
     }
 }
 
@@ -97,7 +100,8 @@ static void draw_clients(Ui *ui, const Playback *playback, Rect *column) {
     const World *world = playback_world(playback);
     bool any = false;
     column_section(ui, column, "Real clients");
-    for (ClientId client = {0}; client.index < client_count(world_scenario(world)); client.index++) {
+    for (ClientId client = {0}; client.index < client_count(world_scenario(world));
+         client.index++) {
         if (client_is_real(world_scenario(world), client) && client_has_appeared(world, client)) {
             draw_client(ui, playback, column, client);
             any = true;
@@ -119,7 +123,10 @@ static void draw_output(Ui *ui, const Text *output, Rect *column) {
     while (*first) {
         const size_t bytes = strcspn(first, "\n");
         draw_code_line(ui, column, ui->palette->dim,
-                       ui_format(ui, "%.*s", (int)MIN(strcspn(first, "\r\n"), LONGEST_OUTPUT_LINE_BYTES), first), 2);
+                       ui_format(ui, "%.*s",
+                                 (int)MIN(strcspn(first, "\r\n"), LONGEST_OUTPUT_LINE_BYTES),
+                                 first),
+                       2);
         first += bytes + (first[bytes] == '\n');
     }
 }
@@ -140,7 +147,9 @@ static void draw_body(Ui *ui, const LiveWatch *watch, Rect *column) {
 
 static Button main_button(const LiveWatch *watch) {
     if (watch->following) {
-        return (Button){BUTTON_PRIMARY, "Skip to the next timer", ICON_FAST_FORWARD,
+        return (Button){BUTTON_PRIMARY,
+                        "Skip to the next timer",
+                        ICON_FAST_FORWARD,
                         .action = action_of(ACTION_GO_ON, 0),
                         .tip = "Only RabbitMQ's clock skips. Your program's own clock does not",
                         .disabled = live_run_next_us(watch->source->run) == NEVER};

@@ -52,7 +52,8 @@ double live_watch_tick(LiveWatch *watch, double wall_s) {
 
 bool live_watch_is_still(const LiveWatch *watch) {
     const World *world = live_run_world(watch->source->run);
-    return watch->following && live_run_now_us(watch->source->run) > world_now_us(world) + MOTION_US;
+    return watch->following &&
+           live_run_now_us(watch->source->run) > world_now_us(world) + MOTION_US;
 }
 
 RecordedRun live_watch_recording(const LiveWatch *watch) {

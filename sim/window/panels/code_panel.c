@@ -127,7 +127,8 @@ float code_panel_height(Ui *ui, const HandlerCode *code, Point most) {
 void language_menu(const Languages *languages, const Language *chosen, MenuItems *items) {
     ARRAY_EACH (const Language, language, &languages->list) {
         if (language == languages->list.items || !language->extends != !language[-1].extends) {
-            array_push(items, (MenuItem){.label = language->extends ? "Or your framework" : "Your client library"});
+            array_push(items, (MenuItem){.label = language->extends ? "Or your framework"
+                                                                    : "Your client library"});
         }
         array_push(items,
                    (MenuItem){language->name, language->library,

@@ -17,7 +17,7 @@ enum {
     ON_CONSUMER = 1 << CLIENT_CONSUMER,
     ON_EFFECT = 2 * ON_CONSUMER,
     ON_PROGRAM = 4 * ON_CONSUMER, /* it can also be done to a real program that acklab runs */
-    ON_GUEST = 8 * ON_CONSUMER, /* and to one that has only connected */
+    ON_GUEST = 8 * ON_CONSUMER,   /* and to one that has only connected */
 };
 
 static const struct {
@@ -30,7 +30,8 @@ static const struct {
     {"Publish a bad message", ON_PUBLISHER, true, "{\"do\": \"publish\", \"label\": \"bad\"}"},
     {"Crash", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"crash\"}"},
     {"Hang", ON_CONSUMER, false, "{\"do\": \"hang\"}"},
-    {"Disconnect", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM | ON_GUEST, false, "{\"do\": \"disconnect\"}"},
+    {"Disconnect", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM | ON_GUEST, false,
+     "{\"do\": \"disconnect\"}"},
     {"Cut the network", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"partition\"}"},
     {"Stop gracefully", ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"drain\"}"},
     {"Restart", ON_PUBLISHER | ON_CONSUMER | ON_PROGRAM, false, "{\"do\": \"restart\"}"},
@@ -76,7 +77,8 @@ static void add_items(const Scenario *scenario, ClientId client, bool harmless, 
         needed |= client_is_guest(scenario, client) ? ON_GUEST : ON_PROGRAM;
     }
     for (int i = 0; i < (int)COUNT_OF(FAULT_CHOICES); i++) {
-        if (FAULT_CHOICES[i].harmless == harmless && (FAULT_CHOICES[i].targets & needed) == needed) {
+        if (FAULT_CHOICES[i].harmless == harmless &&
+            (FAULT_CHOICES[i].targets & needed) == needed) {
             menu_add(items, FAULT_CHOICES[i].label, NULL,
                      action_with(ACTION_INJECT_FAULT, i, client.index));
         }

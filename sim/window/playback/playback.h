@@ -46,7 +46,7 @@ typedef enum {
     PLAYBACK_LESSON,
     PLAYBACK_PREVIEW, /* of the scenario that the editor has open */
     PLAYBACK_TRYOUT,  /* of the editor's lesson, as a learner would see it */
-    PLAYBACK_LIVE, /* of real programs, while they run */
+    PLAYBACK_LIVE,    /* of real programs, while they run */
 } PlaybackPurpose;
 
 typedef struct {

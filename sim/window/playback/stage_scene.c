@@ -12,9 +12,9 @@ static void update_layout(StageScene *scene, const World *world, SceneOptions op
     const LayoutOptions old = scene->options.layout;
     const LayoutOptions wanted = options.layout;
     const uint32_t queue_count = broker_queue_count(world_broker(world));
-    if (program_topology_update(&scene->layout.programs, world) || old.room.x != wanted.room.x || old.room.y != wanted.room.y || old.zoom != wanted.zoom ||
-        old.outside != wanted.outside || old.handlers != wanted.handlers ||
-        scene->queue_count != queue_count) {
+    if (program_topology_update(&scene->layout.programs, world) || old.room.x != wanted.room.x ||
+        old.room.y != wanted.room.y || old.zoom != wanted.zoom || old.outside != wanted.outside ||
+        old.handlers != wanted.handlers || scene->queue_count != queue_count) {
         layout_compute(&scene->layout, world, wanted);
     }
     scene->options = options;
@@ -111,8 +111,7 @@ void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t ru
         .world = world,
         .recent = {scene->recent.items, scene->recent.count},
         .now_us = options.reduced_motion ? world_now_us(world) : playhead_now_us(playhead),
-        .horizon_us =
-            options.future_hidden ? 0 : history_horizon_us(track->history),
+        .horizon_us = options.future_hidden ? 0 : history_horizon_us(track->history),
         .details = options.details,
         .unsent = &scene->moving.unsent,
     };

@@ -126,7 +126,9 @@ bool session_do(LessonSession *session, PlayerCommand command) {
     const PlayerView *view = session->playback.player_view;
     const bool rerun = view->generation != before.generation;
     const bool turns = command.kind == COMMAND_GO_BACK || command.kind == COMMAND_OPEN_PAGE ||
-                       command.kind == COMMAND_SET_VERSION || (command.kind == COMMAND_SET_CLIENT && rerun) || view->page_index != before.page_index;
+                       command.kind == COMMAND_SET_VERSION ||
+                       (command.kind == COMMAND_SET_CLIENT && rerun) ||
+                       view->page_index != before.page_index;
     if (turns) {
         begin_page(session);
     } else if (rerun && command.kind != COMMAND_FORK) {

@@ -9,17 +9,17 @@
 
 /* With only the first two set, no lesson is open. It owns everything else in it. */
 typedef struct {
-    Ui *ui;           /* borrowed: a new page resets the focus and the scroll positions */
-    Overlay *overlay; /* borrowed: for notices and prompts */
+    Ui *ui;                   /* borrowed: a new page resets the focus and the scroll positions */
+    Overlay *overlay;         /* borrowed: for notices and prompts */
     const ClientFile *client; /* the learner's, or NULL; it stays when the lesson is closed */
     Playback playback;
 
-    Player *player;       /* NULL while no lesson is open */
-    const Lesson *lesson; /* NULL in a review, which asks about several lessons */
-    Lesson *owned;        /* the same lesson, unless it is borrowed */
-    Arena faults;         /* holds the faults that the user has caused */
+    Player *player;         /* NULL while no lesson is open */
+    const Lesson *lesson;   /* NULL in a review, which asks about several lessons */
+    Lesson *owned;          /* the same lesson, unless it is borrowed */
+    Arena faults;           /* holds the faults that the user has caused */
     const LiveSource *live; /* borrowed; if it is set, those faults go to real programs */
-    TextBox number;       /* the answer to a number question */
+    TextBox number;         /* the answer to a number question */
 
     /* For reading the file again when its author saves it. */
     uint64_t stamp;       /* of the file, as last read */

@@ -1,5 +1,5 @@
-#include "scenario/recording/input_log.h"
 #include "window/stage/stage.h"
+#include "scenario/recording/input_log.h"
 
 #include <math.h>
 
@@ -127,8 +127,9 @@ static void draw_headings(const StageContext *stage, const char *title) {
     const char *names[HEADING_COUNT] = {
         scenario->publishers.count > 1 ? "PUBLISHERS" : "PUBLISHER",
         "RABBITMQ",
-        scenario->inputs && scenario->inputs->unannounced ? "CLIENTS" :
-        scenario->instances.count > 1 ? "CONSUMERS" : "CONSUMER",
+        scenario->inputs && scenario->inputs->unannounced ? "CLIENTS"
+        : scenario->instances.count > 1                   ? "CONSUMERS"
+                                                          : "CONSUMER",
         scenario->effects.count ? "OUTSIDE WORLD" : "RESULT",
     };
     const float taken =
