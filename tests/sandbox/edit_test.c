@@ -260,7 +260,9 @@ TEST(every_field_of_every_table_is_in_its_form) {
                 rows += field->key && row->kind <= FORM_HEADING &&
                         json_path_has_key(row->place, field->key);
             }
-            assert_int_equal(rows, field->key && strcmp(field->key, "vhost") != 0);
+            /* A framework's settings have their own rows, once a framework is chosen. */
+            assert_int_equal(rows, field->key && strcmp(field->key, "vhost") != 0 &&
+                                       strcmp(field->key, "settings") != 0);
         }
     }
     form_free(&form);

@@ -80,7 +80,8 @@ TEST(a_page_that_continues_a_run_cannot_change_the_client) {
 
 static void assert_refused(const char *words, const char *json) {
     Lesson *lesson = load_any("a.json", json);
-    assert_int_equal(lesson->problems.errors, 1);
+    assert_int_equal(lesson->problems.list.count, 1);
+    assert_false(lesson_usable(lesson));
     assert_contains(problems_text(&lesson->problems), words);
     lesson_free(lesson);
 }

@@ -355,7 +355,7 @@ TEST(random_commands_keep_the_view_sound) {
                 rng_below(&rng, 4),
                 3,
                 &crash,
-                .at_us = 0};
+                .client = client_file_find(step % 2 ? "java" : "celery")};
             const PlayerView before = *seat.view;
             if (!player_do(seat.player, command)) {
                 assert_int_equal(seat.view->generation, before.generation);

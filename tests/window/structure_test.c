@@ -21,14 +21,15 @@ static const struct {
     {"stage", "common playback"},
     {"panels", "common playback stage"},
     {"inspector", "common playback panels"},
-    {"lesson", "common playback stage panels inspector"},
-    {"home", "common"},
+    {"labs", "common"},
+    {"lesson", "common playback stage panels inspector labs"},
+    {"home", "common labs"},
     {"session", "common playback"},
     {"export", "common playback stage panels session"},
     {"live", "common playback inspector session"},
     {"editor", "common playback session"},
     {"editor_ui", "common playback inspector editor"},
-    {"app", "common playback panels lesson home session export live editor editor_ui"},
+    {"app", "common playback panels labs lesson home session export live editor editor_ui"},
 };
 
 static size_t layer_named(const char *name) {

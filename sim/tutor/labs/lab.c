@@ -120,7 +120,7 @@ PageState lab_state(const Progress *progress, const Lab *lab) {
 }
 
 const char *lab_state_name(PageState state) {
-    return state == PAGE_RIGHT ? "passed" : state == PAGE_SHOWN ? "solution shown" : "not done";
+    return state == PAGE_RIGHT ? "passed" : state == PAGE_SHOWN ? "solution shown" : "not passed";
 }
 
 PageState lab_record(Progress *progress, const Lab *lab, PageState result) {

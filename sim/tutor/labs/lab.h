@@ -43,7 +43,7 @@ const char *labs_unavailable(void);
 /* The best that the learner has done: PAGE_NEW, PAGE_SHOWN or PAGE_RIGHT. */
 PageState lab_state(const Progress *progress, const Lab *lab);
 
-/* "not done", "solution shown" or "passed". */
+/* "not passed", "solution shown" or "passed". */
 const char *lab_state_name(PageState state);
 
 /* Saves PAGE_SHOWN or PAGE_RIGHT. As with a challenge, a pass on the day on which the solution was

@@ -5,8 +5,8 @@
 #include "platform/clipboard.h"
 #include "window/app/open.h"
 #include "window/app/recovery.h"
-#include "window/common/lab_view.h"
 #include "window/common/scroll_area.h"
+#include "window/labs/lab_view.h"
 #include "window/session/actions.h"
 
 static const uint32_t ZOOMS_PERCENT[] = {75, 90, 100, 110, 125, 150, 175, 200};

@@ -1,8 +1,8 @@
 /* The Labs tab. A lab runs in a terminal, so its card only gives the command. */
-#include "window/common/lab_view.h"
 #include "window/common/style.h"
 #include "window/home/card_grid.h"
 #include "window/home/tabs.h"
+#include "window/labs/lab_view.h"
 
 static const char *lab_contents(Ui *ui, const Home *home, Rect *inside, uint32_t index) {
     const Lab *lab = &home->labs.list.items[index];

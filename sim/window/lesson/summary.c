@@ -1,10 +1,10 @@
 #include "window/lesson/summary.h"
 
 #include "base/min_max.h"
-#include "window/common/lab_view.h"
 #include "window/common/prose_view.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
+#include "window/labs/lab_view.h"
 
 #define WIDEST_SUMMARY 1000.0F
 #define PADDING 26.0F

@@ -1,4 +1,4 @@
-#include "window/common/lab_view.h"
+#include "window/labs/lab_view.h"
 
 #include "window/common/action.h"
 #include "window/common/style.h"
