@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "scenario/clients/client_profile.h"
 
 enum {
     MAX_DELIVERIES_READ = 64
@@ -90,6 +91,17 @@ static void add_steps(HandlerProgress *out, Steps steps, uint32_t depth) {
     }
 }
 
+static bool is_throw(const Step *step) {
+    return step->kind == STEP_THROW;
+}
+
+/* What a library does after an exception is shown only beside a handler that throws one. */
+static bool shows_error_steps(const ConsumerSpec *spec) {
+    return spec->on_error.count &&
+           (spec->written_on_error.count || !spec->client.profile ||
+            spec->client.profile->settles_itself || steps_any(spec->handler, is_throw));
+}
+
 static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
     *out = (HandlerProgress){
         .current = NO_INDEX, .message = NO_ID(MessageId), .retry = NO_INDEX, .work_done = -1};
@@ -97,7 +109,7 @@ static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
         return;
     }
     add_steps(out, spec->handler, 0);
-    if (spec->on_error.count) {
+    if (shows_error_steps(spec)) {
         add_line(out, NULL, 0, ON_ERROR);
         add_steps(out, spec->on_error, 1);
     }
@@ -118,8 +130,8 @@ static void note_step(HandlerProgress *out, const Step *step, StepOutcome outcom
     for (uint32_t i = 0; i < out->count; i++) {
         out->current = out->lines[i].step == step ? i : out->current;
     }
-    if (out->current != NO_INDEX) {
-        const bool fails = step->kind == STEP_THROW || step->kind == STEP_CRASH;
+    const bool fails = step->kind == STEP_THROW || step->kind == STEP_CRASH;
+    if (out->current != NO_INDEX && (fails || out->lines[out->current].step == step)) {
         out->lines[out->current].state = fails                            ? LINE_FAILED
                                          : outcome == OUTCOME_TEST_FAILED ? LINE_FALSE
                                                                           : LINE_DONE;
