@@ -211,7 +211,8 @@ static bool is_endless(const ProgramRun *run) {
 }
 
 static void become_idle(ProgramRun *run, WaitLength wait) {
-    run->long_waits += wait == WAIT_LONG;
+    run->waited_long = wait == WAIT_LONG;
+    run->long_waits += run->waited_long;
     ARRAY_EACH (const Program, program, &run->programs) {
         const ExternalView view = world_external(live_run_world(run->live), program->client);
         if (program->process.child && !program->process.ready && run->trial->fault_count == 0 &&
@@ -237,6 +238,11 @@ static void run_due_events(ProgramRun *run) {
             next_us - live_run_now_us(run->live) <= run->context->scenario->latency_us;
         if (run->fault_is_due || (in_run && (is_near || skips))) {
             programs_step(run);
+            /* A message can arrive for a program that still waits before it reconnects. */
+            if (skips && !run->waited_long && longest_wait(run) == WAIT_LONG) {
+                run->idle = false;
+                break;
+            }
         } else {
             if (skips || live_run_now_us(run->live) >= run->until_us) {
                 program_run_end(run, TRIAL_QUIET);

@@ -80,6 +80,7 @@ typedef struct {
     Micros next_poll_us;
     bool woken; /* something has passed between them and the run since they were found asleep */
     bool idle;  /* the silence is long enough, and the clock skips ahead */
+    bool waited_long; /* before it became idle, a program was expected to act */
     uint32_t long_waits;
     uint32_t work_inputs;
     uint32_t effect_calls;

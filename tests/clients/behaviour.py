@@ -50,7 +50,9 @@ def lesson(variant, case):
                  'body': {'task': 'handle', 'id': '{id}', 'args': ['']}}  # as Celery needs it
     faults = [{'when': {'effects.begin.applied': {'min': 1}}, 'held': '20ms', 'do': fault,
                'target': 'worker'}] if fault else []
-    return {'format': 1, 'scenario': {'queues': [{'name': 'jobs'}], 'publishers': [publisher],
+    # A real run ends when no work is left, so a late message shows whether the client comes back.
+    late = [{**publisher, 'name': 'late', 'count': 1, 'start': '4s'}] * (case == 'disconnect')
+    return {'format': 1, 'scenario': {'queues': [{'name': 'jobs'}], 'publishers': [publisher, *late],
                                       'consumers': [consumer], 'faults': faults}}
 
 

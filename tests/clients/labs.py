@@ -11,7 +11,7 @@ SYMPTOMS = {
     'forgotten-ack': 'its handler ended without an ack',
     'poison-loop': 'requeue loop',
     'prefetch-starvation': 'consumers.spare.finished is 0',
-    'ack-timeout': 'consumers.worker.channel_errors is 1',
+    'ack-timeout': '406 (ack timeout)',
     'idempotent-retry': 'effects.charge.duplicated is 1'}
 
 
