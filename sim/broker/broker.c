@@ -66,8 +66,8 @@ static void visit_clients(Broker *broker, StorageVisitor *visitor) {
 
 static size_t visit_broker(Broker *broker, StorageAction action) {
     StorageVisitor visitor = {.action = action};
-    visit_array(&visitor, &broker->outbox.frames);
-    visit_array(&visitor, &broker->outbox.notices);
+    visit_array(&visitor, &broker->output.frames);
+    visit_array(&visitor, &broker->output.notices);
     timers_visit_storage(&broker->timers, &visitor);
     visit_clients(broker, &visitor);
     visit_array(&visitor, &broker->queues);
@@ -114,8 +114,8 @@ void broker_free(Broker *broker) {
     }
 }
 
-Outbox *broker_outbox(Broker *broker) {
-    return &broker->outbox;
+BrokerOutput *broker_output(Broker *broker) {
+    return &broker->output;
 }
 
 ConnectionId broker_connect(Broker *broker, Micros now_us) {

@@ -1,6 +1,6 @@
 /* RabbitMQ as a state machine: a frame or a timer goes in, frames and notices come out.
  *
- * After any call that changes the broker, take what is in its outbox and clear it. Time never goes
+ * After any call that changes the broker, take what is in its output and clear it. Time never goes
  * backward: before a call at some time, fire every timer that is due earlier. The broker has no
  * globals, clock or I/O, and can be copied between any two calls. */
 #pragma once
@@ -49,16 +49,16 @@ void broker_trim(Broker *broker);
 
 /* For a broker that runs without end. It removes from the content store all that the broker no
  * longer uses, and lets later connections, channels and queues have the ids of those that are gone.
- * The outbox must be empty. Nothing else may use the store, and the broker may have no copy. */
+ * The output must be empty. Nothing else may use the store, and the broker may have no copy. */
 void broker_compact(Broker *broker);
 
 typedef struct {
     ARRAY(Frame) frames;
     ARRAY(Notice) notices;
-} Outbox;
+} BrokerOutput;
 
-/* The outbox belongs to the broker, and its address never changes. */
-Outbox *broker_outbox(Broker *broker);
+/* The output belongs to the broker, and its address never changes. */
+BrokerOutput *broker_output(Broker *broker);
 
 /* Opening takes no time. Ids count up from 0 and are not used again (but see broker_compact), so a
  * late frame for a dead channel is harmless. Every client announces `consumer_cancel_notify`. */

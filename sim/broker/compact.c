@@ -186,7 +186,7 @@ static void compact_channel(Broker *broker, Compaction *compaction, Channel *cha
 }
 
 void broker_compact(Broker *broker) {
-    INVARIANT(broker->outbox.frames.count == 0 && broker->outbox.notices.count == 0);
+    INVARIANT(broker->output.frames.count == 0 && broker->output.notices.count == 0);
     Compaction compaction = {.from = broker->config.contents, .to = content_store_new()};
     compact_queues(broker, &compaction);
     compact_router(&broker->router, &compaction);

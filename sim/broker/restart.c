@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "broker/channel/channel.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
 
@@ -24,7 +24,7 @@ static bool survives(QueueEntry *entry, void *context) {
     if (!kept || !written) {
         const RemovedCopy removed =
             queue_account_removal(broker, recovery->queue, *entry, COPY_READY);
-        outbox_add_copy_notice(broker, NOTICE_DROPPED, recovery->queue, &removed, REASON_RESTART);
+        output_add_copy_notice(broker, NOTICE_DROPPED, recovery->queue, &removed, REASON_RESTART);
         return false;
     }
     entry->redelivered |= classic && !recovery->clean;

@@ -304,7 +304,7 @@ struct Broker {
     bool running;
     bool crashed;   /* it is stopped, and had no time to close its channels */
     Method reading; /* the method that an error is about; publishes and acks set it as they fail */
-    Outbox outbox;
+    BrokerOutput output;
     TimerQueue timers;
 
     ARRAY(Connection) connections;

@@ -6,7 +6,7 @@
  * finished. */
 #pragma once
 
-#include "history/replay/bulk_events.h"
+#include "history/replay/bulk_event_cache.h"
 #include "history/stats/chart_data.h"
 #include "history/work_budget.h"
 

@@ -158,7 +158,7 @@ void program_run_work(ProgramRun *run) {
         return;
     }
     if (run->phase == PHASE_RUN) {
-        pacing_work(run);
+        run_clock_work(run);
     } else if (run->phase == PHASE_RESET && finish_command(run, "--reset")) {
         begin_programs(run);
     } else if (run->phase == PHASE_LEDGER && finish_command(run, "--ledger")) {

@@ -129,12 +129,12 @@ const char *program_last_refusal(ProgramRun *run, const Program *program);
 bool effects_read_call(ProgramRun *run, HttpRequest *request, Input *out);
 void effects_read_ledger(ProgramRun *run, const char *text);
 
-/* pacing.c: moves the clock, and decides when the run is over. */
+/* run_clock.c: moves the clock, and decides when the run is over. */
 
-void pacing_work(ProgramRun *run);
+void run_clock_work(ProgramRun *run);
 
 /* A program has done or received something that may lead to more work. */
-void pacing_note_activity(ProgramRun *run);
+void run_clock_note_activity(ProgramRun *run);
 
 /* A program has acted on a message. */
-void pacing_note_work(ProgramRun *run);
+void run_clock_note_work(ProgramRun *run);

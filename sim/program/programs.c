@@ -98,7 +98,7 @@ static void start_due_processes(ProgramRun *run) {
         if (program->start_is_due && (broker_is_up || !program->tried_during_outage)) {
             program->tried_during_outage = !broker_is_up;
             start_process(run, program);
-            pacing_note_activity(run);
+            run_clock_note_activity(run);
         }
     }
 }
@@ -144,7 +144,7 @@ static void carry_out(ProgramRun *run, const Output *output, MessageId message) 
     Program *program = program_of(run, output->client);
     run->woken = true;
     if (output->kind != OUTPUT_FRAME || frame_matters(run, &output->frame, message)) {
-        pacing_note_activity(run);
+        run_clock_note_activity(run);
     }
     if (output->kind == OUTPUT_FRAME || output->kind == OUTPUT_RESET) {
         program->process.had_work |= message_is_work(run->context->scenario, message);
@@ -287,16 +287,16 @@ static void take_server_event(ProgramRun *run, Program *program, const ServerEve
     if (work ||
         (settles && world_external(world_of(run), program->client).unsettled < before.unsettled)) {
         program->process.had_work = program->ever_had_work = true;
-        pacing_note_work(run);
+        run_clock_note_work(run);
     } else if (input.kind == INPUT_CONNECT || frame_matters(run, &input.frame, input.message)) {
-        pacing_note_activity(run);
+        run_clock_note_activity(run);
     }
     finish_event(run);
 }
 
 static void take_request(ProgramRun *run, Program *program, HttpRequest *request) {
     Input input = {.kind = INPUT_EFFECT_CALL, .client = program->client.index};
-    pacing_note_work(run);
+    run_clock_note_work(run);
     if (!effects_read_call(run, request, &input)) {
         return;
     }
@@ -413,7 +413,7 @@ bool programs_take_hang_ups(ProgramRun *run) {
             const Input input = program->hang_ups.items[0];
             array_remove(&program->hang_ups, 0);
             programs_add_input(run, input);
-            pacing_note_activity(run);
+            run_clock_note_activity(run);
             found = true;
         }
     }

@@ -9,9 +9,9 @@ static void open_channel(TopologyDeclarer *declarer) {
     declarer->channel = broker_open_channel(declarer->broker, declarer->connection, 0);
 }
 
-static void clear_outbox(Broker *broker) {
-    broker_outbox(broker)->frames.count = 0;
-    broker_outbox(broker)->notices.count = 0;
+static void clear_output(Broker *broker) {
+    broker_output(broker)->frames.count = 0;
+    broker_output(broker)->notices.count = 0;
 }
 
 BrokerConfig scenario_broker_config(const Scenario *scenario, ContentStore *contents) {
@@ -35,15 +35,15 @@ const char *declare(TopologyDeclarer *declarer, Method method, const MethodArgum
     Broker *broker = declarer->broker;
     const Frame frame = {.method = method, .channel = declarer->channel, .request = request};
     broker_receive(broker, &frame, 0);
-    const bool refused = broker_outbox(broker)->frames.count > 0;
+    const bool refused = broker_output(broker)->frames.count > 0;
     if (refused) {
-        const CloseReply reply = broker_outbox(broker)->frames.items[0].reply;
+        const CloseReply reply = broker_output(broker)->frames.items[0].reply;
         text_clear(&declarer->refusal);
         text_format(&declarer->refusal, "%u %s", reply.reply_code, reply.reply_text);
         broker_lose_connection(broker, declarer->connection, 0);
         open_channel(declarer);
     }
-    clear_outbox(broker);
+    clear_output(broker);
     return refused ? text_string(&declarer->refusal) : NULL;
 }
 
@@ -54,7 +54,7 @@ const char *declare_binding(TopologyDeclarer *declarer, const MethodArguments *b
 
 Broker *declarer_end(TopologyDeclarer *declarer) {
     broker_lose_connection(declarer->broker, declarer->connection, 0);
-    clear_outbox(declarer->broker);
+    clear_output(declarer->broker);
     array_free(&declarer->refusal);
     return declarer->broker;
 }

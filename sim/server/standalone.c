@@ -143,13 +143,13 @@ static void send_frame(Standalone *standalone, const Frame *frame) {
     }
 }
 
-static void send_outbox(Standalone *standalone) {
-    Outbox *outbox = broker_outbox(standalone->broker);
-    for (uint32_t i = 0; i < outbox->frames.count; i++) {
-        const Frame frame = outbox->frames.items[i];
+static void send_output(Standalone *standalone) {
+    BrokerOutput *output = broker_output(standalone->broker);
+    for (uint32_t i = 0; i < output->frames.count; i++) {
+        const Frame frame = output->frames.items[i];
         send_frame(standalone, &frame);
     }
-    outbox->frames.count = outbox->notices.count = 0;
+    output->frames.count = output->notices.count = 0;
 }
 
 static bool takes_memory(const Frame *frame) {
@@ -185,7 +185,7 @@ static void handle_event(Standalone *standalone, ServerEvent *event) {
     } else if (guest) {
         receive_frame(standalone, guest, event);
     }
-    send_outbox(standalone);
+    send_output(standalone);
 }
 
 static size_t growth_bytes(const Standalone *standalone) {
@@ -229,7 +229,7 @@ static void update_alarm(Standalone *standalone) {
                                        : "The memory alarm is off.");
         }
         broker_force_alarm(standalone->broker, on, standalone->now_us);
-        send_outbox(standalone);
+        send_output(standalone);
     }
 }
 
@@ -242,7 +242,7 @@ bool standalone_step(Standalone *standalone, Micros wait_us, Problems *problems)
     standalone->now_us = event_loop_now_us(standalone->loop);
     while (broker_next_timer_us(broker) <= standalone->now_us) {
         broker_fire_timer(broker);
-        send_outbox(standalone);
+        send_output(standalone);
         standalone->has_changed = true;
     }
     compact_if_due(standalone);
@@ -264,7 +264,7 @@ void standalone_close(Standalone *standalone) {
         return;
     }
     broker_stop(standalone->broker, true, standalone->now_us);
-    send_outbox(standalone);
+    send_output(standalone);
     server_close(standalone->server);
     while (standalone->guests.count > 0) {
         remove_guest(standalone, array_last(&standalone->guests));

@@ -58,7 +58,7 @@ static void read_operation(const JsonReader *reader, const Json *json, void *out
                                     .name_at = operation_at};
     if (starts_with(json->text, "tx.")) {
         problem_error(reader->problems, json,
-                      "transactions are not modelled; use \"confirm.select\"");
+                      "transactions are only for real programs; in a file, use \"confirm.select\"");
     } else {
         json_read(reader, json, &CHOICE, out);
     }

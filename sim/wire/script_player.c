@@ -83,14 +83,14 @@ static void receive_frame(WirePlayer *player, const Frame *frame, Arena *arena) 
     }
 }
 
-/* A reply to one frame may add more frames to the outbox during the loop. */
+/* A reply to one frame may add more frames to the output during the loop. */
 static void receive_frames(WirePlayer *player, Arena *arena) {
-    Outbox *outbox = broker_outbox(player->broker);
-    for (uint32_t i = 0; i < outbox->frames.count; i++) {
-        const Frame frame = outbox->frames.items[i];
+    BrokerOutput *output = broker_output(player->broker);
+    for (uint32_t i = 0; i < output->frames.count; i++) {
+        const Frame frame = output->frames.items[i];
         receive_frame(player, &frame, arena);
     }
-    outbox->frames.count = outbox->notices.count = 0;
+    output->frames.count = output->notices.count = 0;
 }
 
 /* A step on a real broker takes at least a millisecond, so a timer that is due within a millisecond

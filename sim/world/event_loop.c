@@ -92,7 +92,7 @@ static void fire_broker_timer(World *world) {
     world->cause = 0;
     begin_event(world, world->broker_due_us);
     broker_fire_timer(world->broker);
-    process_broker_outbox(world);
+    process_broker_output(world);
     if (world->sink && world->sink->count == recorded) {
         record_add(world, RECORD_BROKER_TIMER, NO_ID(ClientId), NO_ID(MessageId));
     }

@@ -35,15 +35,15 @@ static void account(BrokerFixture *fixture, const Notice *notice) {
 }
 
 void fixture_collect(BrokerFixture *fixture) {
-    Outbox *outbox = broker_outbox(fixture->broker);
-    ARRAY_EACH (const Frame, frame, &outbox->frames) {
+    BrokerOutput *output = broker_output(fixture->broker);
+    ARRAY_EACH (const Frame, frame, &output->frames) {
         array_push(&fixture->frames, *frame);
     }
-    ARRAY_EACH (const Notice, notice, &outbox->notices) {
+    ARRAY_EACH (const Notice, notice, &output->notices) {
         array_push(&fixture->notices, *notice);
         account(fixture, notice);
     }
-    outbox->frames.count = outbox->notices.count = 0;
+    output->frames.count = output->notices.count = 0;
 
     QueueInfo all = {0};
     for (QueueId id = {0}; id.index < broker_queue_count(fixture->broker); id.index++) {

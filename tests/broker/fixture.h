@@ -29,7 +29,7 @@ void fixture_request(BrokerFixture *fixture, ChannelId channel, Method method,
                      MethodArguments request);
 void fixture_wait(BrokerFixture *fixture, Micros time_us);
 
-/* Reads and empties the outbox. Call it after a test has called the broker directly. */
+/* Reads and empties the output. Call it after a test has called the broker directly. */
 void fixture_collect(BrokerFixture *fixture);
 
 #define TABLE(...)                                                                                 \

@@ -2,7 +2,7 @@
 
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/queue/quorum_checkout.h"
 
@@ -78,7 +78,7 @@ void channel_fail_with_reply(Broker *broker, Channel *channel, MoveReason reason
         connection_end(broker, channel->connection,
                        &(Frame){METHOD_CONNECTION_CLOSE, channel->id, .reply = reply}, reason);
     } else {
-        outbox_send(broker, &(Frame){METHOD_CHANNEL_CLOSE, channel->id, .reply = reply});
+        output_send(broker, &(Frame){METHOD_CHANNEL_CLOSE, channel->id, .reply = reply});
         begin_closing(broker, channel, reason);
     }
 }
@@ -140,7 +140,7 @@ static void discard_unread(Broker *broker, Connection *connection, MoveReason re
         const Frame *frame = ring_at(&connection->unread, i);
         if (frame->method == METHOD_BASIC_PUBLISH) {
             broker->unread_publishes--;
-            outbox_add_refusal_notice(broker, frame, reason);
+            output_add_refusal_notice(broker, frame, reason);
         }
     }
     ring_free(&connection->unread);
@@ -150,7 +150,7 @@ static void discard_unread(Broker *broker, Connection *connection, MoveReason re
 void connection_end(Broker *broker, ConnectionId id, const Frame *last_frame, MoveReason reason) {
     Connection *connection = connection_at(broker, id);
     if (last_frame) {
-        outbox_send(broker, last_frame);
+        output_send(broker, last_frame);
     }
     connection->open = false;
     ARRAY_EACH (const ChannelId, channel, &connection->channels) {

@@ -2,7 +2,7 @@
 #include "broker/channel/channel.h"
 
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
 
@@ -16,12 +16,12 @@ typedef void RequestHandler(Broker *broker, Channel *channel, const MethodArgume
 static void on_channel_open(Broker *broker, Channel *channel, const MethodArguments *request) {
     channel->gets_replies = true;
     channel->number = request->channel_number;
-    outbox_send_ok(broker, channel, request, METHOD_CHANNEL_OPEN_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_CHANNEL_OPEN_OK, (OkReply){0});
 }
 
 static void on_channel_flow(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (request->active) {
-        outbox_send_ok(broker, channel, request, METHOD_CHANNEL_FLOW_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_CHANNEL_FLOW_OK, (OkReply){0});
     } else {
         channel_fail(broker, channel, NOT_IMPLEMENTED, "active=false");
     }
@@ -29,7 +29,7 @@ static void on_channel_flow(Broker *broker, Channel *channel, const MethodArgume
 
 /* This is left from AMQP 0-8, and always succeeds. */
 static void on_access_request(Broker *broker, Channel *channel, const MethodArguments *request) {
-    outbox_send_ok(broker, channel, request, METHOD_ACCESS_REQUEST_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_ACCESS_REQUEST_OK, (OkReply){0});
 }
 
 static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
@@ -78,7 +78,7 @@ NOINLINE static void read_other_method(Broker *broker, Channel *channel, const F
         break;
     case METHOD_CHANNEL_CLOSE:
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);
-        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+        output_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
         break;
     case METHOD_CONNECTION_CLOSE:
         close_connection(broker, channel);
@@ -95,11 +95,11 @@ static void read_after_close(Broker *broker, Channel *channel, const Frame *fram
     if (frame->method == METHOD_CONNECTION_CLOSE) {
         close_connection(broker, channel);
     } else if (frame->method == METHOD_BASIC_PUBLISH) {
-        outbox_add_refusal_notice(broker, frame, REASON_CHANNEL_CLOSED);
+        output_add_refusal_notice(broker, frame, REASON_CHANNEL_CLOSED);
     } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE_OK) {
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);
     } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE) {
-        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+        output_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
     }
 }
 
@@ -139,7 +139,7 @@ static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
         connection->blocked = true;
         connection->control_channel = frame->channel;
         ring_push(&broker->blocked, channel_at(broker, frame->channel)->connection);
-        outbox_send(broker, &(Frame){METHOD_CONNECTION_BLOCKED, frame->channel,
+        output_send(broker, &(Frame){METHOD_CONNECTION_BLOCKED, frame->channel,
                                      .reply.reply_text = "low on memory"});
     }
     return connection->blocked;
@@ -152,7 +152,7 @@ COLD static bool leave_unread(Broker *broker, const Frame *frame) {
     }
     broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
     ring_push(&connection->unread, *frame);
-    outbox_add_notice(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
+    output_add_notice(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
     return true;
 }
 
@@ -187,14 +187,14 @@ static void finish_step(Broker *broker) {
     const bool on = broker->alarm_forced || (limit > 0 && broker->copies > limit);
     if (on != broker->alarm_on) {
         broker->alarm_on = on;
-        outbox_add_notice(broker, on ? NOTICE_ALARM_ON : NOTICE_ALARM_OFF, NO_ID(QueueId),
+        output_add_notice(broker, on ? NOTICE_ALARM_ON : NOTICE_ALARM_OFF, NO_ID(QueueId),
                           NO_ID(ChannelId));
     }
 }
 
 COLD static void resume_reading(Broker *broker, Connection *connection) {
     connection->blocked = false;
-    outbox_send(broker, &(Frame){.method = METHOD_CONNECTION_UNBLOCKED,
+    output_send(broker, &(Frame){.method = METHOD_CONNECTION_UNBLOCKED,
                                  .channel = connection->control_channel});
     while (connection->unread.count > 0 &&
            !blocks(broker, connection, ring_front(&connection->unread))) {

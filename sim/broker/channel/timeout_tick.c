@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "base/min_max.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 
 /* A channel with nothing unacked goes to sleep after this long, and cancels its tick. */
 static const Micros HIBERNATE_US = SECOND;
@@ -70,7 +70,7 @@ void timeout_tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms) {
 void timeout_tick_fire(Broker *broker, Channel *channel) {
     timeout_tick_stop(broker, channel);
     const bool overdue = broker->now_us > timeout_tick_overdue_us(broker, channel);
-    Notice *notice = outbox_add_notice(broker, overdue ? NOTICE_TIMED_OUT : NOTICE_TIMEOUT_CHECKED,
+    Notice *notice = output_add_notice(broker, overdue ? NOTICE_TIMED_OUT : NOTICE_TIMEOUT_CHECKED,
                                        oldest_queue(broker, channel)->id, channel->id);
     notice->message = delivery_tags_oldest(&channel->tags)->entry.message;
     notice->delivery_tag = delivery_tags_oldest(&channel->tags)->tag.number;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 
 static IndexList *channel_list(const Broker *broker, const BrokerConsumer *consumer) {
@@ -69,7 +69,7 @@ void consumer_set_status(Broker *broker, BrokerConsumer *consumer, ConsumerStatu
     queue->by_status[status]++;
     consumer->status = status;
     if (was_live != consumer_live(consumer)) {
-        outbox_add_notice(broker, was_live ? NOTICE_UNSUBSCRIBED : NOTICE_SUBSCRIBED, queue->id,
+        output_add_notice(broker, was_live ? NOTICE_UNSUBSCRIBED : NOTICE_SUBSCRIBED, queue->id,
                           consumer->channel);
     }
     if (status > CONSUMER_YIELDING && queue->only_consumer == consumer_index(broker, consumer)) {

@@ -2,7 +2,7 @@
 #include "broker/consumer/consumer.h"
 
 #include "broker/channel/channel.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 
 /* The consumers of a channel share its tags. A "run" is a range of tags that all went to one
  * consumer. Each consumer notes where its runs begin, so that it can skip the others' tags. */
@@ -89,15 +89,15 @@ void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Un
                                  COPY_READY};
     timeout_tick_wake(broker, channel);
     consumer->served = true;
-    Frame *frame = outbox_reserve_frame(broker, consumer->channel, !channel->connection_ended);
+    Frame *frame = output_reserve_frame(broker, consumer->channel, !channel->connection_ended);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery = (Delivery){
         removed.entry.message, {consumer->tag}, removed.delivery_tag,      delivery_count,
         acquired_count,        queue->id,       removed.entry.redelivered, consumer->no_ack};
     if (consumer->no_ack) {
-        outbox_add_copy_notice(broker, NOTICE_AUTO_ACKED, queue, &removed, REASON_NONE);
+        output_add_copy_notice(broker, NOTICE_AUTO_ACKED, queue, &removed, REASON_NONE);
     } else {
-        outbox_add_copy_notice(broker, NOTICE_DELIVERED, queue, &removed, REASON_NONE);
+        output_add_copy_notice(broker, NOTICE_DELIVERED, queue, &removed, REASON_NONE);
         add_unacked(broker, queue, consumer, channel, slot);
     }
 }

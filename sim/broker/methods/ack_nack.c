@@ -4,7 +4,7 @@
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 
 /* A basic.get does not count toward the global prefetch limit. */
@@ -130,7 +130,7 @@ void on_basic_recover(Broker *broker, Channel *channel, const MethodArguments *r
         return;
     }
     if (broker->reading == METHOD_BASIC_RECOVER) {
-        outbox_send_ok(broker, channel, request, METHOD_BASIC_RECOVER_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_BASIC_RECOVER_OK, (OkReply){0});
     }
     if (channel->transactional) {
         transaction_recover(broker, channel);

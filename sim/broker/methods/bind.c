@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
 
@@ -53,7 +53,7 @@ void on_exchange_bind(Broker *broker, Channel *channel, const MethodArguments *r
     if (destination && match_mode_valid(broker, channel, source, request->arguments)) {
         router_bind(&broker->router, binding_to_exchange(broker, source, destination, request));
         route_cache_clear(&broker->routes);
-        outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_BIND_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_EXCHANGE_BIND_OK, (OkReply){0});
     }
 }
 
@@ -65,7 +65,7 @@ void on_exchange_unbind(Broker *broker, Channel *channel, const MethodArguments 
                           binding_to_exchange(broker, source, destination, request));
         route_cache_clear(&broker->routes);
     }
-    outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_UNBIND_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_EXCHANGE_UNBIND_OK, (OkReply){0});
 }
 
 void on_queue_bind(Broker *broker, Channel *channel, const MethodArguments *request) {
@@ -77,7 +77,7 @@ void on_queue_bind(Broker *broker, Channel *channel, const MethodArguments *requ
     if (queue && match_mode_valid(broker, channel, source, request->arguments)) {
         router_bind(&broker->router, binding_to_queue(broker, source, queue, request));
         route_cache_clear(&broker->routes);
-        outbox_send_ok(broker, channel, request, METHOD_QUEUE_BIND_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_QUEUE_BIND_OK, (OkReply){0});
     }
 }
 
@@ -97,5 +97,5 @@ void on_queue_unbind(Broker *broker, Channel *channel, const MethodArguments *re
             route_cache_clear(&broker->routes);
         }
     }
-    outbox_send_ok(broker, channel, request, METHOD_QUEUE_UNBIND_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_QUEUE_UNBIND_OK, (OkReply){0});
 }

@@ -2,7 +2,7 @@
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 
 /* A channel has one kind of prefetch at a time. A per-consumer one removes the global limit. */
@@ -12,7 +12,7 @@ void on_basic_qos(Broker *broker, Channel *channel, const MethodArguments *reque
                      request->prefetch_size);
         return;
     }
-    outbox_send_ok(broker, channel, request, METHOD_BASIC_QOS_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_BASIC_QOS_OK, (OkReply){0});
     if (request->global && broker->traits->global_qos) {
         if (channel->global_prefetch_limit == 0) {
             channel->global_prefetch_used = sequence_map_count(&channel->tags);
@@ -89,19 +89,19 @@ void on_basic_get(Broker *broker, Channel *channel, const MethodArguments *reque
                      "basic.get not supported by volatile " QUEUE_NAME_FORMAT, queue->name);
         return;
     }
-    const uint32_t position = broker->outbox.frames.count;
+    const uint32_t position = broker->output.frames.count;
     const uint32_t ready = queue->backlog.count;
     queue->operations->get(broker, queue, channel, request->no_ack);
-    if (channel->gets_replies && position < broker->outbox.frames.count &&
-        broker->outbox.frames.items[position].method == METHOD_BASIC_GET_OK) {
-        broker->outbox.frames.items[position].delivery.message_count = ready - 1;
+    if (channel->gets_replies && position < broker->output.frames.count &&
+        broker->output.frames.items[position].method == METHOD_BASIC_GET_OK) {
+        broker->output.frames.items[position].delivery.message_count = ready - 1;
     }
 }
 
 /* Nothing is requeued, and an unknown tag is no error. A client's cancel-ok cancels too. */
 void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame) {
     if (frame->method == METHOD_BASIC_CANCEL && !frame->cancel_no_wait) {
-        outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL_OK, channel->id,
+        output_send(broker, &(Frame){METHOD_BASIC_CANCEL_OK, channel->id,
                                      .consumer_tag = frame->consumer_tag});
     }
     BrokerConsumer *consumer = consumer_find(broker, channel, frame->consumer_tag, NULL);

@@ -5,7 +5,7 @@
 
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
 
@@ -123,7 +123,7 @@ static void declare_exchange(Broker *broker, Channel *channel, const MethodArgum
 
 void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
     declare_exchange(broker, channel, request);
-    outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_DECLARE_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_EXCHANGE_DECLARE_OK, (OkReply){0});
 }
 
 /* Deleting an exchange that does not exist is no error. */
@@ -142,7 +142,7 @@ void on_exchange_delete(Broker *broker, Channel *channel, const MethodArguments 
         router_remove(&broker->router, exchange);
         route_cache_clear(&broker->routes);
     }
-    outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_DELETE_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_EXCHANGE_DELETE_OK, (OkReply){0});
 }
 
 static void fail_as_locked(Broker *broker, Channel *channel, const Queue *queue) {
@@ -184,7 +184,7 @@ Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
 static void send_declare_ok(Broker *broker, Channel *channel, const MethodArguments *request,
                             OkReply ok) {
     channel->last_declared = ok.name;
-    outbox_send_ok(broker, channel, request, METHOD_QUEUE_DECLARE_OK, ok);
+    output_send_ok(broker, channel, request, METHOD_QUEUE_DECLARE_OK, ok);
 }
 
 /* Declaring a classic queue again counts as using it, even if the declaration is passive. */
@@ -296,7 +296,7 @@ void on_queue_declare(Broker *broker, Channel *channel, const MethodArguments *r
 void on_queue_purge(Broker *broker, Channel *channel, const MethodArguments *request) {
     Queue *queue = queue_for_method(broker, channel, request->queue);
     if (queue) {
-        outbox_send_ok(broker, channel, request, METHOD_QUEUE_PURGE_OK,
+        output_send_ok(broker, channel, request, METHOD_QUEUE_PURGE_OK,
                        (OkReply){.message_count = (uint32_t)queue_length(queue)});
         queue_drop_waiting(broker, queue, REASON_PURGED);
         queue->operations->refresh(broker, queue);
@@ -329,7 +329,7 @@ void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *re
     if (queue && !may_delete(broker, channel, queue, request)) {
         return;
     }
-    outbox_send_ok(broker, channel, request, METHOD_QUEUE_DELETE_OK,
+    output_send_ok(broker, channel, request, METHOD_QUEUE_DELETE_OK,
                    (OkReply){.message_count = queue ? queue->backlog.count : 0});
     if (queue) {
         queue_delete(broker, queue, REASON_QUEUE_DELETED);

@@ -1,7 +1,7 @@
 /* basic.publish, with its returns and confirms. */
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
 #include "broker/routing/route_cache.h"
@@ -28,14 +28,14 @@ void on_confirm_select(Broker *broker, Channel *channel, const MethodArguments *
         return;
     }
     channel->confirming = true;
-    outbox_send_ok(broker, channel, request, METHOD_CONFIRM_SELECT_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_CONFIRM_SELECT_OK, (OkReply){0});
 }
 
 static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Content *content = content_get(broker->config.contents, frame->publish.message.content);
     const Exchange *exchange = router_find(&broker->router, content->exchange);
     broker->reading = METHOD_BASIC_PUBLISH;
-    outbox_add_refusal_notice(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
+    output_add_refusal_notice(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
     if (!exchange) {
         channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAME_FORMAT, content->exchange);
     } else if (exchange->internal) {
@@ -72,7 +72,7 @@ static void send_confirm(Broker *broker, const Channel *channel, Method method, 
     /* A lone nack goes out as `multiple` when no earlier publish is still unconfirmed. */
     const bool multiple = method == METHOD_BASIC_NACK && channel->confirms_pending == 0;
     if (channel->state == CHANNEL_OPEN) {
-        outbox_send(broker, &(Frame){method, channel->id, .settlement = {number, multiple, false}});
+        output_send(broker, &(Frame){method, channel->id, .settlement = {number, multiple, false}});
     }
 }
 
@@ -89,7 +89,7 @@ void send_confirms_for_written(Broker *broker) {
         INVARIANT(channel->confirms_pending > 0);
         channel->confirms_pending--;
         if (confirm.number == 0) {
-            outbox_send_ok(broker, channel, NULL, METHOD_TX_COMMIT_OK, (OkReply){0});
+            output_send_ok(broker, channel, NULL, METHOD_TX_COMMIT_OK, (OkReply){0});
         } else {
             send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
         }
@@ -132,10 +132,10 @@ static PublishResult enqueue_copies(Broker *broker, Channel *channel, const Rout
 }
 
 NOINLINE static void return_unroutable(Broker *broker, const Frame *frame) {
-    outbox_add_notice(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
+    output_add_notice(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
         frame->publish.message;
     if (frame->publish.mandatory) {
-        outbox_send(broker,
+        output_send(broker,
                     &(Frame){METHOD_BASIC_RETURN, frame->channel, .publish = frame->publish});
     }
 }
@@ -146,7 +146,7 @@ NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, Publis
     if (!result.refused) {
         return_unroutable(broker, frame);
     }
-    array_last(&broker->outbox.notices)->ends_publish = true;
+    array_last(&broker->output.notices)->ends_publish = true;
 }
 
 void confirm_when_written(Broker *broker, Channel *channel, uint64_t number) {
@@ -175,7 +175,7 @@ PublishResult publish_along(Broker *broker, Channel *channel, const Frame *frame
     if (is_direct_reply(content_get(broker->config.contents, frame->publish.message.content))) {
         sent.publish.mandatory = false;
         if (frame->publish.mandatory && !broker->traits->replies_use_queue) {
-            outbox_send(broker,
+            output_send(broker,
                         &(Frame){METHOD_BASIC_RETURN, channel->id, .publish = frame->publish});
         }
     }

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/routing/route_cache.h"
 
 void on_tx_select(Broker *broker, Channel *channel, const MethodArguments *request) {
@@ -14,7 +14,7 @@ void on_tx_select(Broker *broker, Channel *channel, const MethodArguments *reque
     }
     channel->transactional = true;
     channel->reads_directly = false;
-    outbox_send_ok(broker, channel, request, METHOD_TX_SELECT_OK, (OkReply){0});
+    output_send_ok(broker, channel, request, METHOD_TX_SELECT_OK, (OkReply){0});
 }
 
 static void add_publish(Broker *broker, Channel *channel, Frame frame) {
@@ -118,7 +118,7 @@ void transaction_recover(Broker *broker, Channel *channel) {
 
 void transaction_discard(Broker *broker, Channel *channel, MoveReason reason) {
     ARRAY_EACH (const TransactionPublish, held, &channel->transaction.publishes) {
-        outbox_add_refusal_notice(
+        output_add_refusal_notice(
             broker, &(Frame){METHOD_BASIC_PUBLISH, channel->id, .publish = held->publish}, reason);
     }
     clear(broker, &channel->transaction);
@@ -134,7 +134,7 @@ static bool is_transactional(Broker *broker, Channel *channel) {
 void on_tx_rollback(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (is_transactional(broker, channel)) {
         transaction_discard(broker, channel, REASON_ROLLBACK);
-        outbox_send_ok(broker, channel, request, METHOD_TX_ROLLBACK_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_TX_ROLLBACK_OK, (OkReply){0});
     }
 }
 
@@ -189,7 +189,7 @@ void on_tx_commit(Broker *broker, Channel *channel, const MethodArguments *reque
     }
     const PublishResult result = commit_publishes(broker, channel);
     if (!result.refused && !result.writing) {
-        outbox_send_ok(broker, channel, request, METHOD_TX_COMMIT_OK, (OkReply){0});
+        output_send_ok(broker, channel, request, METHOD_TX_COMMIT_OK, (OkReply){0});
     }
     commit_settlements(broker, channel);
     clear(broker, &channel->transaction);

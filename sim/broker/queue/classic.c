@@ -4,7 +4,7 @@
 #include "base/min_max.h"
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
 
@@ -213,7 +213,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                      queue->name);
         return;
     }
-    outbox_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
+    output_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
                    (OkReply){.name = request->consumer_tag});
     /* Credit belongs to the tag, so acks for an earlier consumer with this tag add to it. */
     BrokerConsumer *consumer = consumer_find(broker, channel, request->consumer_tag, queue);
@@ -236,7 +236,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
 static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
     queue_mark_used(broker, queue);
     if (queue->backlog.count == 0) {
-        outbox_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
+        output_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
         return;
     }
     BrokerConsumer *consumer = consumer_add(broker, channel, queue, NULL);
@@ -291,7 +291,7 @@ static bool remembers_sending(const Broker *broker, const Queue *queue, const Qu
 NOINLINE static void requeue(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason) {
     count_failure(broker, &removed, broker->traits->failed_requeues, reason);
     removed.entry.redelivered = remembers_sending(broker, queue, &removed.entry);
-    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
+    output_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
     queue_put(broker, queue, &removed.entry, PUT_WHERE_IT_WAS);
 }
 
@@ -317,7 +317,7 @@ static void apply_settlement(Broker *broker, Queue *queue, const SettleBatch *ba
         const RemovedCopy removed =
             consumer_take(broker, queue, batch->consumer, &batch->deliveries.items[i]);
         if (batch->action == SETTLE_ACK) {
-            outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
+            output_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
         } else {
             requeue(broker, queue, removed, batch->reason);
         }

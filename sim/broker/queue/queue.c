@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/routing/dead_letter.h"
 #include "broker/routing/route_cache.h"
 
@@ -100,7 +100,7 @@ void queue_create(Broker *broker, const MethodArguments *request, QueueType type
 }
 
 static void drop(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason) {
-    outbox_add_copy_notice(broker, NOTICE_DROPPED, queue, &removed, reason);
+    output_add_copy_notice(broker, NOTICE_DROPPED, queue, &removed, reason);
 }
 
 void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason) {
@@ -125,7 +125,7 @@ void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason) {
 static void remove_consumer(Broker *broker, Queue *queue, BrokerConsumer *consumer,
                             MoveReason reason) {
     if (consumer_live(consumer) && channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {
-        outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
+        output_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
                                      .consumer_tag = consumer->tag});
     }
     while (consumer->held > 0) {
@@ -154,7 +154,7 @@ void queue_delete(Broker *broker, Queue *queue, MoveReason reason) {
     broker_timer_set(broker, &queue->unused_timer, NEVER);
     router_unbind(&broker->router, queue->id.index, false);
     route_cache_clear(&broker->routes);
-    outbox_add_notice(broker, NOTICE_QUEUE_DELETED, queue->id, NO_ID(ChannelId))->reason = reason;
+    output_add_notice(broker, NOTICE_QUEUE_DELETED, queue->id, NO_ID(ChannelId))->reason = reason;
 }
 
 Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content) {
@@ -188,7 +188,7 @@ void queue_init_entry(const Broker *broker, Queue *queue, Message message,
 
 void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message,
                    const DeliveryHistory *history, bool ends_publish) {
-    Notice *notice = outbox_add_notice(broker, NOTICE_ENQUEUED, queue->id, from);
+    Notice *notice = output_add_notice(broker, NOTICE_ENQUEUED, queue->id, from);
     notice->message = message;
     notice->ends_publish = ends_publish;
     broker->copies++;

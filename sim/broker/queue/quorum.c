@@ -5,7 +5,7 @@
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/inspect.h"
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/queue/quorum_checkout.h"
 #include "broker/routing/dead_letter.h"
@@ -91,7 +91,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                      QUEUE_NAME_FORMAT " does not support global qos", queue->name);
         return;
     }
-    outbox_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
+    output_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
                    (OkReply){.name = request->consumer_tag});
     BrokerConsumer *consumer = returning_consumer(broker, queue, channel, request->consumer_tag);
     if (!consumer) {
@@ -121,7 +121,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
         return;
     }
     if (queue->backlog.count == 0) {
-        outbox_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
+        output_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
     } else {
         BrokerConsumer *consumer = consumer_add(broker, channel, queue, NULL);
         watch_channel(queue, channel);
@@ -170,7 +170,7 @@ Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry) {
 static void requeue(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason,
                     BacklogPosition position) {
     removed.entry.redelivered = true;
-    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
+    output_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
     queue_put(broker, queue, &removed.entry, position);
 }
 
@@ -185,7 +185,7 @@ static void return_message(Broker *broker, Queue *queue, RemovedCopy removed, Mo
         dead_letter(broker, queue, removed, REASON_DELIVERY_LIMIT);
     } else if (failed ? queue->settings.delays_failed : queue->settings.delays_returned) {
         entry->redelivered = true;
-        outbox_add_copy_notice(broker, NOTICE_DELAYED, queue, &removed, reason);
+        output_add_copy_notice(broker, NOTICE_DELAYED, queue, &removed, reason);
         queue->waiting_bytes += queue_message_bytes(broker, queue, entry->message.content);
         entry_heap_put(&queue->delayed, broker->now_us + quorum_retry_delay_us(queue, entry),
                        entry);
@@ -211,7 +211,7 @@ static void settle_one(Broker *broker, Queue *queue, const SettleBatch *batch,
                        RemovedCopy removed) {
     const MoveReasons reason = REASON_BIT(batch->reason);
     if (batch->action == SETTLE_ACK) {
-        outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
+        output_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
     } else if (batch->action == SETTLE_DISCARD) {
         removed.entry.failures += (broker->traits->failed_discards & reason) != 0;
         dead_letter(broker, queue, removed, batch->reason);
@@ -292,7 +292,7 @@ static void suspend(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
             break;
         }
         const RemovedCopy removed = consumer_take_oldest(broker, consumer);
-        outbox_add_copy_notice(broker, NOTICE_TIMED_OUT, queue, &removed, REASON_CONSUMER_TIMEOUT);
+        output_add_copy_notice(broker, NOTICE_TIMED_OUT, queue, &removed, REASON_CONSUMER_TIMEOUT);
         return_message(broker, queue, removed, REASON_CONSUMER_TIMEOUT, false);
     }
     consumer->timed_out += count;
@@ -313,7 +313,7 @@ void quorum_time_out(Broker *broker, SortedConsumers *consumers) {
         if (!consumer_live(consumer)) {
             array_push(&to_close, consumer->channel); /* there is no subscription to cancel */
         } else if (channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {
-            outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
+            output_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
                                          .consumer_tag = consumer->tag});
         }
         free_if_done(broker, queue, consumer);

@@ -1,6 +1,6 @@
 #include "broker/routing/dead_letter.h"
 
-#include "broker/outbox.h"
+#include "broker/output.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
 #include "broker/routing/x_death.h"
@@ -18,13 +18,13 @@ void dead_letter(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason r
         ring_push(&broker->deferred_actions,
                   (DeferredAction){DEFERRED_DEAD_LETTER, queue->id.index, 0, reason, removed});
     } else {
-        outbox_add_copy_notice(broker, NOTICE_DROPPED, queue, &removed, reason);
+        output_add_copy_notice(broker, NOTICE_DROPPED, queue, &removed, reason);
     }
 }
 
 void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
                          const DeliveryHistory *history) {
-    Notice *notice = outbox_add_notice(broker, NOTICE_REFUSED, queue->id, from);
+    Notice *notice = output_add_notice(broker, NOTICE_REFUSED, queue->id, from);
     notice->message = message;
     notice->reason = REASON_MAXLEN;
     notice->dead_lettered = queue->settings.overflow == OVERFLOW_REJECT_PUBLISH_DLX &&
@@ -99,7 +99,7 @@ static void send_letter(Broker *broker, Queue *queue, const DeadLetter *letter,
                         const RemovedCopy *removed, MoveReason reason) {
     if (removed->from != COPY_UNREAD) {
         const NoticeKind kind = letter->accepting > 0 ? NOTICE_DEAD_LETTERED : NOTICE_DROPPED;
-        Notice *notice = outbox_add_copy_notice(broker, kind, queue, removed, reason);
+        Notice *notice = output_add_copy_notice(broker, kind, queue, removed, reason);
         notice->dead_lettered = true;
         notice->dead_end = letter->route.count == 0 ? DEAD_LETTER_NO_ROUTE
                            : letter->refusing > 0   ? DEAD_LETTER_FULL
@@ -121,7 +121,7 @@ static void send_letter(Broker *broker, Queue *queue, const DeadLetter *letter,
 }
 
 static void hold_letter(Broker *broker, Queue *queue, const DeferredAction *deferred) {
-    outbox_add_copy_notice(broker, NOTICE_DELAYED, queue, &deferred->removed, deferred->reason);
+    output_add_copy_notice(broker, NOTICE_DELAYED, queue, &deferred->removed, deferred->reason);
     ring_push(&queue->held_dead_letters,
               (HeldDeadLetter){deferred->removed.entry, broker->now_us, deferred->reason});
     queue->waiting_bytes +=

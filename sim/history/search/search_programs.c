@@ -246,12 +246,12 @@ ProgramLoad search_programs_load(FaultSearch *search, SearchRun *run) {
 }
 
 /* Whether the report would show this run, or a harm that it would not show otherwise. */
-static bool is_news(const RunCounts *counts, const Trial *trial) {
-    bool news = counts->failing == 0 || trial_is_clearer(trial, &counts->shortest);
+static bool shows_something_new(const RunCounts *counts, const Trial *trial) {
+    bool is_new = counts->failing == 0 || trial_is_clearer(trial, &counts->shortest);
     for (Harm harm = 0; harm < HARM_COUNT; harm++) {
-        news |= trial->harms[harm] && counts->by_harm[harm] == 0;
+        is_new |= trial->harms[harm] && counts->by_harm[harm] == 0;
     }
-    return news;
+    return is_new;
 }
 
 bool search_programs_confirm(FaultSearch *search, SearchRun *run) {
@@ -259,7 +259,7 @@ bool search_programs_confirm(FaultSearch *search, SearchRun *run) {
     const RunCounts *counts = search->depth == 0   ? &search->plain
                               : search->depth == 1 ? &search->by_kind[run->placement.kind]
                                                    : &search->pairs;
-    if (first.verdict != VERDICT_FAILS || !is_news(counts, &first)) {
+    if (first.verdict != VERDICT_FAILS || !shows_something_new(counts, &first)) {
         return true;
     }
     if (!run->repeat) {

@@ -1,4 +1,4 @@
-/* The state of a fault search. search.c makes the runs, and search_results.c judges them. */
+/* The state of a fault search. search.c makes the runs, and judge_trials.c judges them. */
 #pragma once
 
 #include "history/search/search.h"

@@ -17,7 +17,7 @@
 enum {
     MAX_IN_BAR = 40,
     MAX_HELD = 64,
-    MAX_FREE_SLOTS = 10,
+    MAX_FREE_SLOTS = 16,
     MAX_SUBSCRIPTIONS = 20,
 };
 
@@ -185,27 +185,28 @@ static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint
     }
 }
 
-QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node) {
-    const QueueNews news =
-        queue_news(context->world, context->recent, node->queue, context->now_us);
+QueueOutcome shown_queue_outcome(const ChipContext *context, const LayoutNode *node) {
+    const QueueOutcome outcome =
+        queue_outcome(context->world, context->recent, node->queue, context->now_us);
     const bool lasts = node->density == CARD_DETAIL_FULL ||
-                       (node->density == CARD_DETAIL_MEDIUM && queue_news_is_move(&news));
-    return news.fresh || lasts ? news : (QueueNews){0};
+                       (node->density == CARD_DETAIL_MEDIUM && queue_outcome_is_move(&outcome));
+    return outcome.fresh || lasts ? outcome : (QueueOutcome){0};
 }
 
 /* Messages that have gone from the broker stay for a while under the bars. */
-static void place_news(Chips *chips, const ChipContext *context, NodeId id, Rect row) {
-    const QueueNews news = shown_queue_news(context, &context->layout->nodes.items[id.index]);
-    if (queue_news_is_move(&news)) {
+static void place_outcome(Chips *chips, const ChipContext *context, NodeId id, Rect row) {
+    const QueueOutcome outcome =
+        shown_queue_outcome(context, &context->layout->nodes.items[id.index]);
+    if (queue_outcome_is_move(&outcome)) {
         return;
     }
-    const bool harm = news.kind == NOTICE_DROPPED || news.kind == NOTICE_REFUSED;
-    const uint32_t fitting = row.w > 300                      ? MAX_NEWS_MESSAGES
-                             : row.w > 250 && news.count == 2 ? 2
-                                                              : 1;
-    for (uint32_t i = news.named - MIN(news.named, fitting); i < news.named; i++) {
+    const bool harm = outcome.kind == NOTICE_DROPPED || outcome.kind == NOTICE_REFUSED;
+    const uint32_t fitting = row.w > 300                         ? MAX_OUTCOME_MESSAGES
+                             : row.w > 250 && outcome.count == 2 ? 2
+                                                                 : 1;
+    for (uint32_t i = outcome.named - MIN(outcome.named, fitting); i < outcome.named; i++) {
         Chip chip = message_chip(context, harm ? CHIP_STYLE_DROPPED : CHIP_STYLE_DELETED, id,
-                                 news.messages[i]);
+                                 outcome.messages[i]);
         const float width = chip_width(22, strlen(chip.text));
         chip.rect = rect_around(rect_centre(cut_left(&row, width)), width, 22);
         chip.count = 0;
@@ -236,8 +237,8 @@ static void place_queue(Chips *chips, const ChipContext *context, NodeId id) {
         arrange_bar(chips, first, card.unacked.track,
                     counting_chip(CHIP_STYLE_UNACKED_BAR, id, info.unacked), waiting);
     }
-    if (card.news.h > 0) {
-        place_news(chips, context, id, card.news);
+    if (card.outcome.h > 0) {
+        place_outcome(chips, context, id, card.outcome);
     }
 }
 

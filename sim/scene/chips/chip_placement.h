@@ -2,7 +2,7 @@
  * time. An unacked message is two chips: a hollow one in its queue and a solid one in a slot. */
 #pragma once
 
-#include "scene/activity/queue_news.h"
+#include "scene/activity/queue_outcome.h"
 #include "scene/chips/message_chip.h"
 
 /* Replaces the chips; those that travel come last. */
@@ -14,8 +14,8 @@ QueueInfo shown_queue_info(const ChipContext *context, QueueId queue);
 /* The deliveries that count against a consumer's prefetch, without those still shown as Ready. */
 uint64_t shown_unacked(const ChipContext *context, const LayoutNode *node);
 
-/* The news that the queue's card has room for. */
-QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node);
+/* The outcome that the queue's card has room for. */
+QueueOutcome shown_queue_outcome(const ChipContext *context, const LayoutNode *node);
 
 /* How many unacked deliveries the broker allows a consumer. */
 typedef struct {

@@ -54,15 +54,15 @@ QueueCard queue_card(const LayoutNode *node) {
     if (full) {
         cut_bottom(&column, 2);
         card.footer = cut_bottom(&column, 36);
-        card.news = cut_bottom(&column, 28);
+        card.outcome = cut_bottom(&column, 28);
         const float each = (column.h - 12) / 2;
         card.ready = bar_under_label(row(&column, 2, each), each > 100 ? 40 : 32);
         card.unacked = bar_under_label(row(&column, 4, each), each > 100 ? 40 : 32);
     } else if (node->density == CARD_DETAIL_MEDIUM) {
         column = rect_inset(column, 0, node->rect.h > 220 ? 3 : 0);
-        card.news = card.footer = cut_bottom(&column, node->rect.h > 220   ? 40.0F
-                                                      : node->rect.h > 180 ? 34.0F
-                                                                           : 24.0F);
+        card.outcome = card.footer = cut_bottom(&column, node->rect.h > 220   ? 40.0F
+                                                         : node->rect.h > 180 ? 34.0F
+                                                                              : 24.0F);
         const float each = (column.h - 4) / 2;
         const float label = each > 80 ? 29.0F : each > 64 ? 25.0F : 20.0F;
         card.ready = bar_under_label(row(&column, 0, each), label);

@@ -19,8 +19,8 @@ typedef struct {
     Rect header;
     QueueBar ready;
     QueueBar unacked;
-    Rect news;   /* what last became of a message */
-    Rect footer; /* the diagnosis; in a medium card it is the same row as `news` */
+    Rect outcome; /* what last became of a message */
+    Rect footer;  /* the diagnosis; in a medium card it is the same row as `outcome` */
 } QueueCard;
 
 typedef struct {

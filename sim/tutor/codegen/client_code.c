@@ -101,7 +101,7 @@ static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *ou
 static void add_process_notes(const TemplateRenderer *renderer, CodeLines *out,
                               const ConsumerSpec *consumer) {
     if (!consumer->client.profile) {
-        comment_add(renderer, out, "The client is generic, so %s may differ.",
+        comment_add(renderer, out, "No client is set. A real %s may act differently.",
                     renderer->language->client->title);
     }
     if (consumer->instances > 1) {

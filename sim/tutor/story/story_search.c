@@ -94,7 +94,13 @@ static void finish_story(StorySearch *search) {
     Story *story = &search->story;
     const bool at_end = run_reader_next(&search->reader) == NO_INDEX;
     story->end_events = at_end ? run_reader_events(&search->reader) : UNKNOWN_EVENT_COUNT;
+    const bool bad_news = story->callout.colour == STORY_COLOUR_HARM ||
+                          search->plan.callout.tone == CALLOUT_TONE_WARNING;
     for (StoryStep *step = story->steps; step < story->steps + story->count; step++) {
+        /* An ack or an effect that leads to harm must not look like a success. */
+        if (bad_news && step->colour == STORY_COLOUR_DONE && step <= story->steps + story->key) {
+            step->colour = STORY_COLOUR_PLAIN;
+        }
         step->first_ack &= at_end && (story->authored || story->routine) &&
                            count_acks(search->reader.worlds[step->run]) == 1;
     }

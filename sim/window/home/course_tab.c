@@ -139,8 +139,8 @@ static void draw_continue_card(Ui *ui, const Home *home, Rect *column) {
     if (card.w > 860) {
         const Rect picture = cut_right(&card, MIN(card.w - 610, card.h * 3.225F));
         cut_right(&card, 24);
-        if (home->next && home->snapshot.queue) {
-            snapshot_draw(ui, picture, &home->snapshot);
+        if (home->next && home->preview.queue) {
+            preview_draw(ui, picture, &home->preview);
         } else if (home->score.lessons) {
             path_picture_draw(ui, picture, home->score.lessons, finished_lessons(home));
         }

@@ -21,7 +21,7 @@ static void free_courses(Home *home) {
     }
     home->reviewed_at = 0;
     home->next = NULL;
-    home->snapshot = (Snapshot){0};
+    home->preview = (LessonPreview){0};
 }
 
 bool home_load(Home *home, Problems *problems) {
@@ -63,8 +63,8 @@ void home_prepare(Home *home) {
     }
     home->next = home_lesson_to_continue(home);
     if (home->next && home->chapter == ALL_CHAPTERS &&
-        home->snapshot.scenario != home->next->scenario) {
-        home->snapshot = snapshot_of(home->next->scenario);
+        home->preview.scenario != home->next->scenario) {
+        home->preview = lesson_preview(home->next->scenario);
     }
 }
 

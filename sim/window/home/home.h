@@ -5,7 +5,7 @@
 #include "tutor/labs/lab.h"
 #include "tutor/progress/review.h"
 #include "tutor/text/glossary.h"
-#include "window/home/snapshot.h"
+#include "window/home/lesson_preview.h"
 
 typedef enum {
     COURSE_LESSONS,
@@ -50,8 +50,8 @@ typedef struct {
     Score score;
     time_t reviewed_at; /* when those two were computed; 0 if they must be computed again */
     uint32_t reviewed_entries;
-    const Lesson *next; /* see home_lesson_to_continue */
-    Snapshot snapshot;  /* of that lesson */
+    const Lesson *next;    /* see home_lesson_to_continue */
+    LessonPreview preview; /* of that lesson */
 } Home;
 
 void home_set_folder(Home *home, const char *folder);

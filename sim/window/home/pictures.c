@@ -13,7 +13,7 @@ enum {
 
 /* The sizes that the drawings are made for. */
 static const Point CHAPTER_SIZE = {280, 112};
-static const Point SNAPSHOT_SIZE = {606, 188};
+static const Point PREVIEW_SIZE = {606, 188};
 
 /* Puts (0, 0) at the centre of `rect`. The caller restores the viewport that this returns. */
 static Viewport begin_picture(Ui *ui, Rect rect, Point size) {
@@ -169,10 +169,10 @@ void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint64_t finished) {
     ui->canvas.view = outer;
 }
 
-/* The snapshot */
+/* The preview */
 
 /* The first message is at the right, where it leaves the queue. */
-static void draw_bar(Ui *ui, Rect *column, const SnapshotMessages *messages, bool unacked) {
+static void draw_bar(Ui *ui, Rect *column, const PreviewMessages *messages, bool unacked) {
     const Palette *palette = ui->palette;
     const Color color = unacked ? palette->warning : palette->info;
     Rect row = cut_top(column, 26);
@@ -183,7 +183,7 @@ static void draw_bar(Ui *ui, Rect *column, const SnapshotMessages *messages, boo
     Rect bar = cut_top(column, 46);
     canvas_fill(&ui->canvas, bar, 10, palette->background);
     bar = rect_inset(bar, 6, 5);
-    for (uint32_t i = 0; i < MIN(messages->count, MAX_SNAPSHOT_MESSAGES); i++) {
+    for (uint32_t i = 0; i < MIN(messages->count, MAX_PREVIEW_MESSAGES); i++) {
         const Rect token = cut_right(&bar, 36);
         cut_right(&bar, 6);
         if (unacked) {
@@ -192,23 +192,23 @@ static void draw_bar(Ui *ui, Rect *column, const SnapshotMessages *messages, boo
             draw_token(ui, token, color, messages->numbers[i]);
         }
     }
-    if (messages->count > MAX_SNAPSHOT_MESSAGES) {
+    if (messages->count > MAX_PREVIEW_MESSAGES) {
         label_draw(ui, bar, ALIGN_CENTRE, (TextStyle){FACE_BOLD, 16, color}, "…");
     }
     cut_top(column, 2);
 }
 
-static void draw_queue(Ui *ui, Rect card, const Snapshot *snapshot) {
+static void draw_queue(Ui *ui, Rect card, const LessonPreview *preview) {
     card_draw(ui, card, 14, ui->palette->card, ui->palette->line);
     Rect column = rect_inset(card, 20, 6);
     Rect title = cut_top(&column, 24);
     label_left(ui, &title, 6, pen_dim(ui, 14.5F), "Queue");
-    name_draw(ui, title, pen_bold(ui, 14.5F), snapshot->queue);
-    draw_bar(ui, &column, &snapshot->ready, false);
-    draw_bar(ui, &column, &snapshot->unacked, true);
+    name_draw(ui, title, pen_bold(ui, 14.5F), preview->queue);
+    draw_bar(ui, &column, &preview->ready, false);
+    draw_bar(ui, &column, &preview->unacked, true);
 }
 
-static void draw_consumer(Ui *ui, Rect card, const Snapshot *snapshot) {
+static void draw_consumer(Ui *ui, Rect card, const LessonPreview *preview) {
     static const char *const TROUBLES[] = {
         [TROUBLE_EXCEPTION] = "Exception",
         [TROUBLE_HUNG] = "Not responding",
@@ -217,27 +217,27 @@ static void draw_consumer(Ui *ui, Rect card, const Snapshot *snapshot) {
         [TROUBLE_CHANNEL_CLOSED] = "Channel closed",
     };
     const Palette *palette = ui->palette;
-    const uint32_t held = snapshot->held.count;
+    const uint32_t held = preview->held.count;
     canvas_fill(&ui->canvas, card, 14, palette->card);
-    canvas_stroke(&ui->canvas, card, 14, snapshot->trouble ? 2 : 1,
-                  snapshot->trouble ? palette->harm : palette->line);
+    canvas_stroke(&ui->canvas, card, 14, preview->trouble ? 2 : 1,
+                  preview->trouble ? palette->harm : palette->line);
     Rect column = rect_inset(card, 18, 12);
-    name_draw(ui, cut_top(&column, 26), pen_bold(ui, 15), snapshot->consumer);
+    name_draw(ui, cut_top(&column, 26), pen_bold(ui, 15), preview->consumer);
     cut_top(&column, 8);
     Rect row = cut_top(&column, 36);
     for (uint32_t i = 0; i < 3; i++) {
         const Rect place = cut_left(&row, 36);
         cut_left(&row, 6);
         if (i < held) {
-            draw_token(ui, place, palette->amber, snapshot->held.numbers[i]);
+            draw_token(ui, place, palette->amber, preview->held.numbers[i]);
         } else if (i == 0) {
             canvas_dashed(&ui->canvas, place, 4, palette->dim);
         }
     }
     cut_top(&column, 10);
-    if (snapshot->trouble) {
+    if (preview->trouble) {
         label_draw(ui, column, ALIGN_LEFT, (TextStyle){FACE_BOLD, 14, palette->harm},
-                   TROUBLES[snapshot->trouble]);
+                   TROUBLES[preview->trouble]);
     } else {
         label_draw(ui, column, ALIGN_LEFT, pen_dim(ui, 14),
                    held == 0   ? "No messages"
@@ -246,19 +246,19 @@ static void draw_consumer(Ui *ui, Rect card, const Snapshot *snapshot) {
     }
 }
 
-void snapshot_draw(Ui *ui, Rect rect, const Snapshot *snapshot) {
-    const Viewport outer = begin_picture(ui, rect, SNAPSHOT_SIZE);
-    Rect area = rect_around((Point){0}, SNAPSHOT_SIZE.x, SNAPSHOT_SIZE.y);
-    if (!snapshot->consumer) {
-        draw_queue(ui, cut_right(&area, 300), snapshot);
+void preview_draw(Ui *ui, Rect rect, const LessonPreview *preview) {
+    const Viewport outer = begin_picture(ui, rect, PREVIEW_SIZE);
+    Rect area = rect_around((Point){0}, PREVIEW_SIZE.x, PREVIEW_SIZE.y);
+    if (!preview->consumer) {
+        draw_queue(ui, cut_right(&area, 300), preview);
     } else {
-        draw_queue(ui, cut_left(&area, 300), snapshot);
-        draw_consumer(ui, rect_inset(cut_right(&area, 158), 0, 28), snapshot);
+        draw_queue(ui, cut_left(&area, 300), preview);
+        draw_consumer(ui, rect_inset(cut_right(&area, 158), 0, 28), preview);
         draw_arrow(ui, area.x, rect_right(area) - 2, -26, ui->palette->warning);
         draw_arrow(ui, rect_right(area), area.x + 2, 36, ui->palette->good);
-        if (snapshot->on_the_wire.count) {
+        if (preview->on_the_wire.count) {
             draw_token(ui, rect_around((Point){rect_centre(area).x, -26}, 36, 36),
-                       ui->palette->amber, snapshot->on_the_wire.numbers[0]);
+                       ui->palette->amber, preview->on_the_wire.numbers[0]);
         }
     }
     ui->canvas.view = outer;

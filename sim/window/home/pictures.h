@@ -3,7 +3,7 @@
 
 #include "gfx/ui.h"
 #include "tutor/lesson/lesson.h"
-#include "window/home/snapshot.h"
+#include "window/home/lesson_preview.h"
 
 void chapter_picture_draw(Ui *ui, Rect rect, ChapterPicture picture);
 
@@ -12,4 +12,4 @@ void chapter_picture_draw(Ui *ui, Rect rect, ChapterPicture picture);
  * any from the 64th on. */
 void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint64_t finished);
 
-void snapshot_draw(Ui *ui, Rect rect, const Snapshot *snapshot);
+void preview_draw(Ui *ui, Rect rect, const LessonPreview *preview);

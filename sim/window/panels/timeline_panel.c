@@ -192,9 +192,15 @@ static void draw_deadline_label(const TimelineDrawing *drawing, const Deadline *
                                                            [DEADLINE_EXPIRY] = "TTL ends",
                                                            [DEADLINE_RETRY] = "Retry"};
     Ui *ui = drawing->ui;
-    const TextStyle pen = {FACE_BOLD, 11.5F, deadline_color(ui, deadline->kind)};
-    const char *text =
-        ui_format(ui, "%s at %s", NAMES[deadline->kind], rounded_time_text(ui, deadline->due_us));
+    /* Such a timeout may still be cancelled, so its label must not say that it happens. */
+    const bool is_pending_timeout = deadline->due_us > drawing->now_us &&
+                                    deadline->kind != DEADLINE_CHECK &&
+                                    deadline->kind < DEADLINE_BATCH;
+    const TextStyle pen = {FACE_BOLD, 11.5F,
+                           is_pending_timeout ? ui->palette->dim
+                                              : deadline_color(ui, deadline->kind)};
+    const char *text = ui_format(ui, is_pending_timeout ? "%s due at %s" : "%s at %s",
+                                 NAMES[deadline->kind], rounded_time_text(ui, deadline->due_us));
     const float x = time_axis_x(&drawing->axis, deadline->due_us);
     const float width = label_width(ui, pen, text) + 6;
     Rect label = place_beside_line(drawing, x, (Rect){0, y, 0, 14}, width);
@@ -224,9 +230,11 @@ static void draw_deadlines(const TimelineDrawing *drawing, const TimelineLane *l
         }
     }
     Rect taken = drawing->goal_label;
+    /* With no room above the bar, a label covers the bar's own text. */
+    const float label_y = bar.y - row.y > 10 ? MAX(row.y, bar.y - 15) : rect_centre(bar).y - 7;
     for (DeadlineKind kind = DEADLINE_KIND_COUNT; kind-- > 0;) {
         if (latest[kind]) {
-            draw_deadline_label(drawing, latest[kind], MAX(row.y, bar.y - 15), &taken);
+            draw_deadline_label(drawing, latest[kind], label_y, &taken);
         }
     }
 }
@@ -236,8 +244,10 @@ static void draw_result(const TimelineDrawing *drawing, const TimelineLane *lane
     const Micros goal_us = drawing->playback->player_view->page->timeline.goal_us;
     if (lane->finished_us <= drawing->shown_us && !drawing->playback->player_view->future_hidden) {
         const bool late = goal_us && lane->finished_us > goal_us;
-        label_draw(ui, cell, ALIGN_RIGHT,
-                   (TextStyle){FACE_BOLD, 12, late ? ui->palette->harm : ui->palette->good},
+        const Color color = late      ? ui->palette->harm
+                            : goal_us ? ui->palette->good
+                                      : ui->palette->text;
+        label_draw(ui, cell, ALIGN_RIGHT, (TextStyle){FACE_BOLD, 12, color},
                    ui_format(ui, "done at %s", rounded_time_text(ui, lane->finished_us)));
     } else if (!lane->is_queue && lane->stretches.count &&
                lane->stretches.items->from_us < drawing->shown_us) {

@@ -278,7 +278,7 @@ static const char *card_title(const StageContext *stage, const OutsideCard *card
         return card->kind == OUTSIDE_RECORDED_IDS ? "Recorded ids"
                : card->kind == OUTSIDE_OUTBOX     ? "Outbox"
                : scenario->effects.count
-                   ? "Lost copies"
+                   ? "Dropped copies"
                    : ui_format(stage->ui, "Lost %s", scenario->words.messages);
     }
     const char *title = effect_words(stage, card->effect)->title;

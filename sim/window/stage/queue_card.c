@@ -164,13 +164,13 @@ static const char *setting_text(const StageContext *stage, const LayoutNode *nod
     return transient && !*text ? "not durable" : text;
 }
 
-static Tone news_tone(const QueueNews *news) {
-    return news->kind == NOTICE_DROPPED || news->kind == NOTICE_REFUSED ? TONE_HARM
-           : news->kind == NOTICE_ACKED                                 ? TONE_GOOD
-                                                                        : TONE_WARNING;
+static Tone outcome_tone(const QueueOutcome *outcome) {
+    return outcome->kind == NOTICE_DROPPED || outcome->kind == NOTICE_REFUSED ? TONE_HARM
+           : outcome->kind == NOTICE_ACKED                                    ? TONE_GOOD
+                                                                              : TONE_WARNING;
 }
 
-static const char *news_verb(const QueueNews *news) {
+static const char *outcome_verb(const QueueOutcome *outcome) {
     static const char *const VERBS[] = {
         [NOTICE_ACKED] = "acked",
         [NOTICE_AUTO_ACKED] = "auto-acked",
@@ -180,14 +180,14 @@ static const char *news_verb(const QueueNews *news) {
         [NOTICE_DROPPED] = "dropped",
         [NOTICE_REFUSED] = "refused",
     };
-    return VERBS[news->kind];
+    return VERBS[outcome->kind];
 }
 
 /* A badge has no room to name the latest messages, so it counts all that had the same fate. */
-static uint64_t news_total(const StageContext *stage, const LayoutNode *node,
-                           const QueueNews *news) {
+static uint64_t outcome_total(const StageContext *stage, const LayoutNode *node,
+                              const QueueOutcome *outcome) {
     const QueueCounters counters = world_queue_counters(stage->world, node->queue);
-    switch (news->kind) {
+    switch (outcome->kind) {
     case NOTICE_DEAD_LETTERED:
         return stage_metric(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index);
     case NOTICE_REQUEUED:
@@ -195,23 +195,25 @@ static uint64_t news_total(const StageContext *stage, const LayoutNode *node,
     case NOTICE_AUTO_ACKED:
         return counters.acked;
     default:
-        return news->count;
+        return outcome->count;
     }
 }
 
 /* A card with no room for words at its foot has them in its badge. */
 static const char *badge_text(const StageContext *stage, const LayoutNode *node, QueueInfo info,
-                              const Diagnosis *diagnosis, const QueueNews *news, Tone *tone) {
+                              const Diagnosis *diagnosis, const QueueOutcome *outcome, Tone *tone) {
     const bool wordless = node->density > CARD_DETAIL_MEDIUM;
     *tone = TONE_PLAIN;
     if (!info.exists) {
         *tone = TONE_HARM;
         return broker_running(world_broker(stage->world)) ? "deleted" : "down";
     }
-    if (wordless && news->count && news->kind != NOTICE_ACKED && news->kind != NOTICE_DELAYED) {
-        *tone = news_tone(news);
-        return ui_format(stage->ui, "%s %s", count_text(stage->ui, news_total(stage, node, news)),
-                         news_verb(news));
+    if (wordless && outcome->count && outcome->kind != NOTICE_ACKED &&
+        outcome->kind != NOTICE_DELAYED) {
+        *tone = outcome_tone(outcome);
+        return ui_format(stage->ui, "%s %s",
+                         count_text(stage->ui, outcome_total(stage, node, outcome)),
+                         outcome_verb(outcome));
     }
     if (wordless && (diagnosis->tone >= TONE_WARNING || info.delayed)) {
         *tone = diagnosis->tone;
@@ -279,13 +281,13 @@ static float gone_chips_width(const StageContext *stage, const LayoutNode *node,
 
 /* The messages that have gone stand at the left of the row as chips. The longest wording that fits
  * follows them. */
-static void draw_news(const StageContext *stage, const LayoutNode *node, Rect row,
-                      const QueueNews *news) {
+static void draw_outcome(const StageContext *stage, const LayoutNode *node, Rect row,
+                         const QueueOutcome *outcome) {
     Ui *ui = stage->ui;
-    const bool stays = news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED;
+    const bool stays = outcome->kind == NOTICE_REQUEUED || outcome->kind == NOTICE_DELAYED;
     const Color color =
-        stays ? ui->palette->info : tone_color(ui, news_tone(news), ui->palette->dim);
-    if (queue_news_is_move(news)) {
+        stays ? ui->palette->info : tone_color(ui, outcome_tone(outcome), ui->palette->dim);
+    if (queue_outcome_is_move(outcome)) {
         icon_draw(&ui->canvas, stays ? ICON_AGAIN : ICON_ENTER, rect_centre(cut_left(&row, 14)), 13,
                   color);
         cut_left(&row, 6);
@@ -296,13 +298,13 @@ static void draw_news(const StageContext *stage, const LayoutNode *node, Rect ro
         }
         cut_left(&row, taken);
     }
-    const char *subject = !news->exact      ? "Many"
-                          : news->count > 1 ? messages_text(stage, news->count)
-                                            : message_name_text(stage, news->messages[0].id);
-    const bool acked = news->kind == NOTICE_ACKED || news->kind == NOTICE_AUTO_ACKED;
-    const char *reason = reason_label(stage, news->reason);
+    const char *subject = !outcome->exact      ? "Many"
+                          : outcome->count > 1 ? messages_text(stage, outcome->count)
+                                               : message_name_text(stage, outcome->messages[0].id);
+    const bool acked = outcome->kind == NOTICE_ACKED || outcome->kind == NOTICE_AUTO_ACKED;
+    const char *reason = reason_label(stage, outcome->reason);
     const char *rest = acked ? " and deleted" : *reason ? ui_format(ui, ": %s", reason) : "";
-    const char *verb = news_verb(news);
+    const char *verb = outcome_verb(outcome);
     const char *wordings[] = {
         ui_format(ui, "%s %s%s", subject, verb, rest),
         acked ? ui_format(ui, "%s %s", subject, verb)
@@ -342,23 +344,23 @@ static const char *counters_text(const StageContext *stage, const LayoutNode *no
     return text_for_frame(ui, &text);
 }
 
-/* Under the bars: the news, and then what is wrong or else the counters. A medium card has room for
- * only one or two lines, and what is wrong takes the place of old news. */
+/* Under the bars: the outcome, and then what is wrong or else the counters. A medium card has room
+ * for only one or two lines, and what is wrong takes the place of old outcome. */
 static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCard card,
-                      const QueueNews *news, const Diagnosis *diagnosis) {
+                      const QueueOutcome *outcome, const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     const bool full = node->density == CARD_DETAIL_FULL;
     const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
     Rect rest = card.footer;
-    if (news->count && (full || news->fresh || !troubled)) {
-        const bool shares = !full && queue_news_is_move(news) && rest.h >= 40;
+    if (outcome->count && (full || outcome->fresh || !troubled)) {
+        const bool shares = !full && queue_outcome_is_move(outcome) && rest.h >= 40;
         cut_top(&rest, shares ? 4 : 1);
-        draw_news(stage, node, shares ? cut_top(&rest, 18) : card.news, news);
+        draw_outcome(stage, node, shares ? cut_top(&rest, 18) : card.outcome, outcome);
         if (!full && !shares) {
             return;
         }
     } else {
-        rest = rect_union(card.news, rest);
+        rest = rect_union(card.outcome, rest);
         cut_top(&rest, full ? 8.0F : rest.h < 40 && troubled ? 2.0F : 5.0F);
     }
     const TextStyle alarm = {FACE_REGULAR, 12.5F,
@@ -371,16 +373,16 @@ static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCa
 void queue_card_draw(const StageContext *stage, const LayoutNode *node,
                      const Diagnosis *diagnosis) {
     const QueueInfo info = shown_queue_info(&stage->scene->shown, node->queue);
-    const QueueNews news = shown_queue_news(&stage->scene->shown, node);
+    const QueueOutcome outcome = shown_queue_outcome(&stage->scene->shown, node);
     const QueueCard card = queue_card(node);
     Tone tone = TONE_PLAIN;
-    const char *badge = badge_text(stage, node, info, diagnosis, &news, &tone);
+    const char *badge = badge_text(stage, node, info, diagnosis, &outcome, &tone);
     draw_header(stage, node, info, card.header, badge, tone);
     draw_bar(stage, node, card.ready, METRIC_QUEUE_READY, info);
     if (card.unacked.whole.h > 0) {
         draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
     }
     if (card.footer.h > 0) {
-        draw_foot(stage, node, card, &news, diagnosis);
+        draw_foot(stage, node, card, &outcome, diagnosis);
     }
 }

@@ -251,7 +251,11 @@ static void draw_consumer_wire(const StageContext *stage, const LayoutWire *wire
     const LinkState state = link_state(stage, node);
     if (wire->kind == WIRE_FORWARD) {
         const Point start = wire->pieces[0].from;
-        const bool room = start.y - rect_bottom(node->connection) > 16;
+        const NodeId id = {(uint32_t)(node - stage->layout->nodes.items)};
+        /* The wires of one consumer begin at the same point, so they share a label. */
+        const bool room =
+            start.y - rect_bottom(node->connection) > 16 &&
+            wire == layout_client_wire(stage->layout, id, WIRE_FORWARD, NO_ID(QueueId));
         draw_arrow(&stage->ui->canvas, wire, state == LINK_OPEN ? 0 : 4,
                    state == LINK_OPEN ? palette->info : palette->line);
         draw_wire_label(

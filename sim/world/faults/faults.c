@@ -26,7 +26,7 @@ static void stop_broker(World *world, const Fault *fault) {
     if (active_fault_begin(world, &world->broker_stop, fault)) {
         record_add(world, RECORD_BROKER_STOPPED, NO_ID(ClientId), NO_ID(MessageId));
         broker_stop(world->broker, fault->clean, world->now_us);
-        process_broker_outbox(world);
+        process_broker_output(world);
         link_drop_all(world);
     }
 }
@@ -35,20 +35,20 @@ void fault_end_broker_stop(World *world) {
     record_add(world, RECORD_BROKER_STARTED, NO_ID(ClientId), NO_ID(MessageId));
     active_fault_end(world, &world->broker_stop, NO_ID(ClientId));
     broker_start(world->broker, world->now_us);
-    process_broker_outbox(world);
+    process_broker_output(world);
 }
 
 static void raise_alarm(World *world, const Fault *fault) {
     if (active_fault_begin(world, &world->alarm, fault)) {
         broker_force_alarm(world->broker, true, world->now_us);
-        process_broker_outbox(world);
+        process_broker_output(world);
     }
 }
 
 void fault_end_alarm(World *world) {
     active_fault_end(world, &world->alarm, NO_ID(ClientId));
     broker_force_alarm(world->broker, false, world->now_us);
-    process_broker_outbox(world);
+    process_broker_output(world);
 }
 
 /* Whether that kind of fault can act on the client in its present state. */

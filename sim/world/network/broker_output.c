@@ -1,4 +1,4 @@
-/* Emptying the broker's outbox: its notices go to the accounts, and its frames go onto links. */
+/* Emptying the broker's output: its notices go to the accounts, and its frames go onto links. */
 
 #include <assert.h>
 
@@ -73,17 +73,17 @@ static void follow_broker_timer(World *world) {
     world->broker_due_us = due_us;
 }
 
-FLATTEN void process_broker_outbox(World *world) {
-    Outbox *outbox = broker_outbox(world->broker);
-    const uint32_t notices = outbox->notices.count;
-    const uint32_t frames = outbox->frames.count;
+FLATTEN void process_broker_output(World *world) {
+    BrokerOutput *output = broker_output(world->broker);
+    const uint32_t notices = output->notices.count;
+    const uint32_t frames = output->frames.count;
     follow_broker_timer(world);
-    outbox->notices.count = outbox->frames.count = 0;
-    const Notice *notice = outbox->notices.items;
+    output->notices.count = output->frames.count = 0;
+    const Notice *notice = output->notices.items;
     for (uint32_t left = notices; left > 0; left--) {
         relay_notice(world, notice++);
     }
-    const Frame *frame = outbox->frames.items;
+    const Frame *frame = output->frames.items;
     for (uint32_t left = frames; left > 0; left--) {
         relay_frame(world, frame++);
     }

@@ -144,7 +144,7 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
     link->channel = broker_open_channel(world->broker, link->connection, world->now_us);
     array_resize(&world->network.channels, link->channel.index + 1);
     *array_last(&world->network.channels) = (ClientChannel){.client = client, .link = id};
-    process_broker_outbox(world);
+    process_broker_output(world);
     return link->channel;
 }
 
@@ -266,7 +266,7 @@ COLD static void lose_connection(World *world, const Link *link, DisconnectCause
                       loss);
     world->accounts.last_disconnect = loss;
     broker_lose_connection(world->broker, link->connection, world->now_us);
-    process_broker_outbox(world);
+    process_broker_output(world);
 }
 
 void link_drop_by_broker(World *world, LinkId id) {
@@ -313,7 +313,7 @@ void link_reach_broker(World *world, LinkId id) {
     }
     record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
     broker_receive(world->broker, &packet->frame, world->now_us);
-    process_broker_outbox(world);
+    process_broker_output(world);
 }
 
 /* Handles every packet that is not an ordinary frame for an open channel. */

@@ -77,6 +77,6 @@ void link_drop_all(World *world);
 void link_reset(World *world, LinkId id);
 
 /* Call this after every call that changes the broker. */
-void process_broker_outbox(World *world);
+void process_broker_output(World *world);
 
 void network_visit_storage(Network *network, StorageVisitor *visitor);

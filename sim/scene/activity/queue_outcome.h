@@ -6,21 +6,21 @@
 #include "world/view.h"
 
 enum {
-    MAX_NEWS_MESSAGES = 3
+    MAX_OUTCOME_MESSAGES = 3
 };
 
 typedef struct {
-    uint64_t count; /* of messages; 0 if there is no news */
+    uint64_t count; /* of messages; 0 if none has left the queue yet */
     NoticeKind kind;
-    MoveReason reason;                   /* none if they differ */
-    Message messages[MAX_NEWS_MESSAGES]; /* the latest few */
+    MoveReason reason;                      /* none if they differ */
+    Message messages[MAX_OUTCOME_MESSAGES]; /* the latest few */
     uint32_t named;
     bool exact; /* if not, there were more than `count` */
     bool fresh; /* it has only just happened */
-} QueueNews;
+} QueueOutcome;
 
 /* `recent` leads up to the world's moment. */
-QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us);
+QueueOutcome queue_outcome(const World *world, RecordSlice recent, QueueId queue, Micros now_us);
 
 /* Whether its messages are still in the broker. */
-bool queue_news_is_move(const QueueNews *news);
+bool queue_outcome_is_move(const QueueOutcome *outcome);

@@ -33,7 +33,7 @@ static Micros start_limit_us(const ProgramRun *run) {
     return START_WAIT_FACTOR * MAX(quiet_us(run), DEFAULT_QUIET_US);
 }
 
-void pacing_note_activity(ProgramRun *run) {
+void run_clock_note_activity(ProgramRun *run) {
     run->silence_us = 0;
     run->idle = false;
     run->woken = true;
@@ -48,12 +48,12 @@ static bool has_outage(const ProgramRun *run) {
 }
 
 /* A program may try again for as long as an outage lasts, so that work is not counted. */
-void pacing_note_work(ProgramRun *run) {
+void run_clock_note_work(ProgramRun *run) {
     if (run->trial->fault_count == 0) {
         run->context->longest_pause_us = MAX(run->context->longest_pause_us, run->silence_us);
     }
     run->work_inputs += !has_outage(run);
-    pacing_note_activity(run);
+    run_clock_note_activity(run);
 }
 
 /* How long a silence must be */
@@ -269,7 +269,7 @@ static void pass_time(ProgramRun *run, Micros slept_us) {
     run_due_events(run);
 }
 
-void pacing_work(ProgramRun *run) {
+void run_clock_work(ProgramRun *run) {
     const bool had_inputs = programs_take_inputs(run);
     const Micros now_us = real_time_us(run);
     if (!program_run_goes_on(run) || (!had_inputs && now_us < run->next_poll_us)) {

@@ -5,14 +5,14 @@
 #include "scenario/scenario.h"
 
 enum {
-    MAX_SNAPSHOT_MESSAGES = 5
+    MAX_PREVIEW_MESSAGES = 5
 };
 
 /* `count` messages, and the numbers of the first ones. */
 typedef struct {
     uint32_t count;
-    uint32_t numbers[MAX_SNAPSHOT_MESSAGES];
-} SnapshotMessages;
+    uint32_t numbers[MAX_PREVIEW_MESSAGES];
+} PreviewMessages;
 
 typedef enum {
     TROUBLE_NONE,
@@ -21,21 +21,21 @@ typedef enum {
     TROUBLE_CRASHED,
     TROUBLE_DISCONNECTED,
     TROUBLE_CHANNEL_CLOSED,
-} SnapshotTrouble;
+} PreviewTrouble;
 
 /* It borrows the scenario, and its names are the scenario's. */
 typedef struct {
     const Scenario *scenario;
     const char *queue;    /* NULL if there is nothing to show */
     const char *consumer; /* NULL if the scenario has none */
-    SnapshotMessages ready;
-    SnapshotMessages unacked;
-    SnapshotMessages on_the_wire; /* at most one */
-    SnapshotMessages held;
-    SnapshotTrouble trouble;
-} Snapshot;
+    PreviewMessages ready;
+    PreviewMessages unacked;
+    PreviewMessages on_the_wire; /* at most one */
+    PreviewMessages held;
+    PreviewTrouble trouble;
+} LessonPreview;
 
 /* It takes the first moment at which something goes wrong in the consumer, or else the first at
  * which messages are in as many places as possible. What follows from that moment is left for the
  * lesson to ask. The work is limited, however long the run is. */
-Snapshot snapshot_of(const Scenario *scenario);
+LessonPreview lesson_preview(const Scenario *scenario);

@@ -1,27 +1,27 @@
-#include "broker/outbox.h"
+#include "broker/output.h"
 
-Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool is_sent) {
-    array_make_room(&broker->outbox.frames);
-    Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
-    broker->outbox.frames.count += is_sent;
+Frame *output_reserve_frame(Broker *broker, ChannelId channel, bool is_sent) {
+    array_make_room(&broker->output.frames);
+    Frame *frame = &broker->output.frames.items[broker->output.frames.count];
+    broker->output.frames.count += is_sent;
     frame->channel = channel;
     return frame;
 }
 
-void outbox_send(Broker *broker, const Frame *frame) {
+void output_send(Broker *broker, const Frame *frame) {
     const ConnectionId connection = channel_at(broker, frame->channel)->connection;
-    *outbox_reserve_frame(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
+    *output_reserve_frame(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
 }
 
-void outbox_send_ok(Broker *broker, const Channel *channel, const MethodArguments *request,
+void output_send_ok(Broker *broker, const Channel *channel, const MethodArguments *request,
                     Method method, OkReply ok) {
     if (channel->gets_replies && channel->state == CHANNEL_OPEN && !(request && request->no_wait)) {
-        outbox_send(broker, &(Frame){method, channel->id, .ok = ok});
+        output_send(broker, &(Frame){method, channel->id, .ok = ok});
     }
 }
 
-Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
-    Notice *notice = array_add(&broker->outbox.notices);
+Notice *output_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
+    Notice *notice = array_add(&broker->output.notices);
     notice->kind = kind;
     notice->reason = REASON_NONE;
     notice->message = (Message){.id = {NO_INDEX}};
@@ -34,10 +34,10 @@ Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, Channe
     return notice;
 }
 
-Notice *outbox_add_copy_notice(Broker *broker, NoticeKind kind, const Queue *queue,
+Notice *output_add_copy_notice(Broker *broker, NoticeKind kind, const Queue *queue,
                                const RemovedCopy *removed, MoveReason reason) {
     broker->copies -= kind >= NOTICE_ACKED && kind <= NOTICE_DROPPED;
-    Notice *notice = outbox_add_notice(broker, kind, queue->id, removed->channel);
+    Notice *notice = output_add_notice(broker, kind, queue->id, removed->channel);
     notice->reason = reason;
     notice->message = removed->entry.message;
     notice->delivery_tag = removed->delivery_tag;
@@ -46,8 +46,8 @@ Notice *outbox_add_copy_notice(Broker *broker, NoticeKind kind, const Queue *que
     return notice;
 }
 
-void outbox_add_refusal_notice(Broker *broker, const Frame *publish, MoveReason reason) {
-    Notice *notice = outbox_add_notice(broker, NOTICE_REFUSED, NO_ID(QueueId), publish->channel);
+void output_add_refusal_notice(Broker *broker, const Frame *publish, MoveReason reason) {
+    Notice *notice = output_add_notice(broker, NOTICE_REFUSED, NO_ID(QueueId), publish->channel);
     notice->reason = reason;
     notice->message = publish->publish.message;
     notice->ends_publish = true;

@@ -1,4 +1,4 @@
-#include "history/replay/bulk_events.h"
+#include "history/replay/bulk_event_cache.h"
 
 #include "history/replay/checkpoints.h"
 
