@@ -34,7 +34,7 @@ TEST(what_is_left_out_has_its_default) {
 TEST(a_malformed_step_names_its_cause) {
     static const char *const CASES[][2] = {
         {"{'op': 'basic.akc', 'ch': 'a'}", "did you mean \"basic.ack\"?"},
-        {"{'op': 'tx.select', 'ch': 'a'}", "transactions are not modelled"},
+        {"{'op': 'tx.select', 'ch': 'a'}", "transactions are only for real programs"},
         {"{'ch': 'a'}", "needs \"op\""},
         {"{'op': 'basic.ack', 'delivery_tag': 1}", "needs \"ch\""},
         {"{'op': 'basic.ack', 'ch': 'a'}", "basic.ack needs \"delivery_tag\""},
