@@ -146,7 +146,7 @@ TEST(a_framework_shows_its_own_listener_and_settings_and_nothing_of_the_library)
 TEST(a_library_gets_no_code_that_would_change_its_behaviour) {
     assert_code("raise ValueError", "except", CONSUMER("'client': 'pika', 'handler': ['throw']"));
     assert_code("async (msg) => {", "pLimit", CONSUMER("'client': 'amqplib', 'handler': ['ack']"));
-    assert_code("generic client", "pika", CONSUMER("'handler': ['ack']"));
+    assert_code("No client is set", "pika", CONSUMER("'handler': ['ack']"));
 }
 
 int main(void) {

@@ -117,9 +117,10 @@ static WindowDriver after_first_page(void) {
     return driver;
 }
 
-/* The course is the frozen one, so that editing a bundled lesson changes no picture. */
+/* The course is the frozen one, so that editing a bundled lesson changes no picture. The screen
+ * shows its path, which must be the same in every checkout. */
 TEST(the_home_screen) {
-    WindowDriver driver = open_path(SOURCE_DIR "/tests/released/format-1");
+    WindowDriver driver = open_path("tests/released/format-1");
     assert_matches(&driver, "home");
 }
 

@@ -27,6 +27,11 @@ LIMIT_S = 600
 # A warning about a bundled file begins with the place where acklab is installed.
 SHARE_FOLDER = re.compile(rb"^.*/share/acklab/", re.MULTILINE)
 
+# The Windows build has no server, and it says so where a lab would start.
+HOW_TO_START_A_LAB = re.compile(rb"To start, run: acklab lab \S+")
+NO_LABS = (b"This build of acklab cannot run a program, so a lab cannot start here. "
+           b"Use acklab for Linux.")
+
 SCRATCH = Path(tempfile.mkdtemp(prefix="acklab-wine-"))
 DRIVE = SCRATCH / "prefix/drive_c"
 ENVIRONMENT = {
@@ -120,9 +125,10 @@ class WineTest(unittest.TestCase):
         self.assertTrue(native.stdout, native.stderr)
         self.assertEqual(ours.returncode, native.returncode)
         self.assertEqual(SHARE_FOLDER.sub(b"", ours.stderr), SHARE_FOLDER.sub(b"", native.stderr))
-        for line, wanted in zip(ours.stdout.split(b"\n"), native.stdout.split(b"\n")):
+        expected = HOW_TO_START_A_LAB.sub(NO_LABS, native.stdout)
+        for line, wanted in zip(ours.stdout.split(b"\n"), expected.split(b"\n")):
             self.assertEqual(line, wanted)
-        self.assertEqual(len(ours.stdout), len(native.stdout))
+        self.assertEqual(len(ours.stdout), len(expected))
 
 
 class Package(WineTest):
