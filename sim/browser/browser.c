@@ -76,7 +76,8 @@ static void hide_page_folders(Text *text) {
             const char *number = start + strlen(FOLDERS[i]);
             const char *end = number + strspn(number, "0123456789");
             if (end > number && *end == '/') {
-                memmove(start, end + 1, strlen(end));
+                const char *name = end + 1;
+                memmove(start, name, strlen(name) + 1);
                 text->count = (uint32_t)strlen(text->items);
             } else {
                 start++;

@@ -71,9 +71,9 @@ typedef struct {
 
 typedef struct {
     Canvas canvas;
-    bool narrow;  /* see LEAST_WIDE_SCREEN */
     Fonts *fonts; /* borrowed */
     const Palette *palette;
+    bool narrow;     /* see LEAST_WIDE_SCREEN */
     bool in_browser; /* a web page has a few other controls and keys */
     Arena frame;     /* for whatever need last only until the next frame begins */
     ARRAY(Region) regions;

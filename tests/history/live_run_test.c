@@ -52,7 +52,7 @@ static void subscribe(Actor *actor) {
 }
 
 static void ack(Actor *actor, uint64_t tag, bool multiple) {
-    send_on(actor, 7, (Frame){METHOD_BASIC_ACK, .settlement = {tag, multiple}});
+    send_on(actor, 7, (Frame){METHOD_BASIC_ACK, .settlement = {tag, .multiple = multiple}});
     pass_time(actor, 10 * MILLISECOND);
 }
 

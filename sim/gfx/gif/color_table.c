@@ -52,9 +52,9 @@ static int most_important_first(const void *first, const void *second) {
 }
 
 /* Returns false if the table is too small for that tolerance. */
-static bool fill_entries(ColorTable *table, UsedColor *sorted, int tolerance) {
+static bool fill_entries(ColorTable *table, UsedColor *sorted, uint32_t count, int tolerance) {
     table->entry_count = 0;
-    for (uint32_t i = 0; i < table->used.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const bool exact = sorted[i].flat && i < MAX_FLAT_COLORS;
         if (exact || take_nearest(table, &sorted[i]) > 3 * tolerance * tolerance) {
             if (table->entry_count == MAX_TABLE_COLORS) {
@@ -72,7 +72,8 @@ void color_table_choose(ColorTable *table) {
         array_push(&sorted, *color);
     }
     array_sort(&sorted, most_important_first);
-    for (int tolerance = LEAST_TOLERANCE; !fill_entries(table, sorted.items, tolerance);) {
+    int tolerance = LEAST_TOLERANCE;
+    while (!fill_entries(table, sorted.items, sorted.count, tolerance)) {
         tolerance += tolerance / 2;
     }
     array_free(&sorted);

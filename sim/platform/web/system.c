@@ -50,6 +50,7 @@ bool system_font_find(uint32_t character, Text *path, long *face_index) {
 }
 
 /* Emscripten's own always succeeds. acklab only ever asks for an exclusive lock, with no wait. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc uses reserved names */
 int flock(int descriptor, int operation) {
     (void)operation;
     errno = EWOULDBLOCK;

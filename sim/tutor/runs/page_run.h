@@ -10,7 +10,7 @@
 
 enum {
     QUICK_SEEK_EVENTS = 40000,  /* a command runs at most this many events before it returns */
-    QUICK_WORK_EVENTS = 200000, /* the same, for work that must finish before anything is shown */
+    QUICK_WORK_EVENTS = 100000, /* the same, for work that must finish before anything is shown */
 };
 
 typedef struct {

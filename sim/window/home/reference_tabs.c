@@ -29,8 +29,8 @@ static void draw_title(Ui *ui, const Home *home, Rect *column) {
                                                       [HOME_GLOSSARY] = "Glossary"};
     static const char *const ABOUT[HOME_TAB_COUNT] = {
         [HOME_CHEAT_SHEET] = "Find what you see in your system. Choose a row to open its lesson.",
-        [HOME_CLIENTS] = "This is what each client does by default. Choose the one that you use, "
-                         "and the lessons and the cheat sheet will follow it.",
+        [HOME_CLIENTS] = ("This is what each client does by default. Choose the one that you use, "
+                          "and the lessons and the cheat sheet will follow it."),
         [HOME_GLOSSARY] = "These are the terms that RabbitMQ and this course use."};
     Rect row = ui->narrow ? cut_top(column, 28)
                           : (Rect){column->x + 160, column->y + 6, column->w - 160, 28};
