@@ -46,25 +46,25 @@ static ReportSentence place_in_handler(Arena *arena, const DeliveryView *held, T
     return working ? REPORT_DURING_AND_BEFORE : REPORT_BETWEEN_STEPS;
 }
 
-/* The running delivery that the latest event was about, or else the oldest that is running. */
-static bool find_running(Arena *arena, const World *world, ClientTarget target, MessageId message,
-                         DeliveryView *out) {
+/* The running delivery that the latest event was about, or else the oldest that is running, or
+ * NULL. The arena owns it. */
+static const DeliveryView *find_running(Arena *arena, const World *world, ClientTarget target,
+                                        MessageId message) {
     const ConsumerId consumer = {target.first};
     const uint32_t most =
         target.kind == CLIENT_CONSUMER && !scenario_is_external(world_scenario(world), target)
             ? world_consumer(world, consumer).held
             : 0;
     if (most == 0) {
-        return false;
+        return NULL;
     }
     DeliveryView *held = arena_new(arena, most * sizeof *held);
     const uint32_t count = world_client_deliveries(world, consumer, held, most);
-    bool found = false;
+    const DeliveryView *found = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (held[i].state == DELIVERY_RUNNING &&
             (!found || id_equal(held[i].message.id, message))) {
-            *out = held[i];
-            found = true;
+            found = &held[i];
         }
     }
     return found;
@@ -88,11 +88,11 @@ static void describe_fault(Arena *arena, Text *out, const World *world, const Fa
         text_add_sentence(out, &REPORT_SENTENCES[REPORT_BEFORE_FRAME], &subject, &values);
         return;
     }
-    DeliveryView held;
     const MessageId latest = records->count ? records->items[0].message : NO_ID(MessageId);
-    if (find_running(arena, world, fault->target, latest, &held)) {
-        subject.message = held.message.id;
-        const ReportSentence place = place_in_handler(arena, &held, &values);
+    const DeliveryView *held = find_running(arena, world, fault->target, latest);
+    if (held) {
+        subject.message = held->message.id;
+        const ReportSentence place = place_in_handler(arena, held, &values);
         text_add_sentence(out, &REPORT_SENTENCES[place], &subject, &values);
         return;
     }
@@ -199,11 +199,10 @@ static const char *place_of_fault(Arena *arena, const World *world, const Fault 
     const uint32_t first = of_client ? client_of_target(scenario, fault->target).index : 0;
     const uint32_t end = of_client ? first + fault->target.count : client_count(scenario);
     for (ClientId client = {first}; client.index < end; client.index++) {
-        DeliveryView held;
+        const DeliveryView *held =
+            find_running(arena, world, client_target(scenario, client), latest);
         const char *place =
-            find_running(arena, world, client_target(scenario, client), latest, &held)
-                ? place_among_steps(arena, &held)
-                : place_among_frames(world, client);
+            held ? place_among_steps(arena, held) : place_among_frames(world, client);
         if (place) {
             return place;
         }
