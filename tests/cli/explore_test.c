@@ -107,6 +107,23 @@ TEST(the_broker_is_a_target_and_the_file_limits_the_seeds) {
     assert_lacks(found.out, "(crash)");
 }
 
+TEST(a_handler_whose_calls_all_fail_is_not_said_to_be_idle) {
+    const char *path =
+        scratch_file("outage.json",
+                     "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"q\"}],"
+                     " \"publishers\": [{\"name\": \"shop\", \"routing_key\": \"q\"}],"
+                     " \"consumers\": [{\"name\": \"worker\", \"queue\": \"q\", " RECOVERS
+                     " \"handler\": [{\"effect\": \"e\"}, \"ack\"]}], \"faults\": [{\"at\": \"0s\","
+                     " \"do\": \"outage\", \"target\": \"effects.e\", \"for\": \"1h\"}]},"
+                     " \"expect\": {\"effects.e.duplicated\": 0},"
+                     " \"search\": {\"targets\": [\"worker\"], \"kinds\": [\"crash\"]}}");
+    const ShellResult found = shell("acklab explore %s", path);
+    assert_status(found, 1);
+    assert_contains(found.out, "The result is inconclusive");
+    assert_contains(found.out, "every attempt failed in an outage");
+    assert_lacks(found.out, "never ran");
+}
+
 TEST(there_must_be_something_to_search_against) {
     const ShellResult found =
         shell("acklab explore %s", scratch_file("bare.json", "{\"format\": 1, \"scenario\": {}}"));
@@ -124,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_client_that_comes_back_with_its_process_is_not),
         cmocka_unit_test(a_failure_past_the_duration_says_when_it_is_judged),
         cmocka_unit_test(the_broker_is_a_target_and_the_file_limits_the_seeds),
+        cmocka_unit_test(a_handler_whose_calls_all_fail_is_not_said_to_be_idle),
         cmocka_unit_test(there_must_be_something_to_search_against),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,6 +20,7 @@ def test_lab(acklab, folder, lab, language):
     started = time.monotonic()
     output = run(command, folder, statuses=[1]).stdout
     assert SYMPTOMS[lab] in output, output
+    assert 'The handler of worker never ran' not in output, output
     failed = time.monotonic()
     run([*command, '--solution'], folder)
     print(f'{language} {lab}: the starter fails ({failed - started:.1f} s), '

@@ -4,6 +4,7 @@
 #include "base/min_max.h"
 #include "explain/diagnosis/diagnose_consumer.h"
 #include "explain/diagnosis/diagnose_publisher.h"
+#include "world/external/output.h"
 
 /* The process and its connection */
 
@@ -207,14 +208,25 @@ static bool check_heartbeats(const DiagnosisContext *context, const ClientView *
                                 view->partitioned ? ADVICE_NONE : ADVICE_BLOCKED_HEARTBEATS);
 }
 
+/* A real program that sleeps in its handler may not read its socket for a long time. */
+static bool diagnose_closing(const DiagnosisContext *context, const ClientView *view) {
+    const ClientId client = context->subject.client;
+    if (client_is_real(context->subject.scenario, client) &&
+        world_external(context->world, client).closing) {
+        add_state(context, view, DIAGNOSIS_CLOSE_NOT_ANSWERED, METRIC_FIELD_COUNT);
+        return diagnosis_set_advice(context, "closing", TONE_HARM, advice_for_close(view->close));
+    }
+    diagnosis_add(context, DIAGNOSIS_CLOSE_IS_ON_ITS_WAY, NULL);
+    return diagnosis_set_status(context, "closing", TONE_WARNING);
+}
+
 static bool check_connection(const DiagnosisContext *context, const ClientView *view,
                              const ChannelInfo *channel) {
     if (check_heartbeats(context, view, channel)) {
         return true;
     }
     if (!channel->open) {
-        diagnosis_add(context, DIAGNOSIS_CLOSE_IS_ON_ITS_WAY, NULL);
-        return diagnosis_set_status(context, "closing", TONE_WARNING);
+        return diagnose_closing(context, view);
     }
     if (channel->blocked) {
         diagnosis_add(context, channel->unacked > 0 ? DIAGNOSIS_ACKS_BLOCKED : DIAGNOSIS_BLOCKED,

@@ -45,6 +45,9 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
     [DIAGNOSIS_STILL_SEEMS_CONNECTED] = {.one = "RabbitMQ still sees it as connected."},
     [DIAGNOSIS_CLOSE_IS_ON_ITS_WAY] =
         {.one = "RabbitMQ has closed its channel, and it does not know that yet."},
+    [DIAGNOSIS_CLOSE_NOT_ANSWERED] =
+        {.one = "RabbitMQ has closed its channel with error {code} ({error}). "
+                "The program has not answered yet."},
     [DIAGNOSIS_BLOCKED] =
         {.one = "The memory alarm blocks its connection, so RabbitMQ reads nothing from it."},
     [DIAGNOSIS_ACKS_BLOCKED] =

@@ -37,6 +37,9 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_HANDLER_NOT_RUN] =
         {.one = "The handler of {name} never ran. Check that the consumer starts, and that a "
                 "routing key, a binding or a dead letter leads to its queue."},
+    [REPORT_ONLY_FAILED_CALLS] =
+        {.one = "The handler of {name} tried an effect, but every attempt failed in an outage. "
+                "Make the outage shorter, or publish a message after it."},
     [REPORT_BRANCH_NOT_RUN] = {.one = "No message reached {step} in one branch of the handler of "
                                       "{name}. Publish a message that takes that branch."},
     [REPORT_UNPUBLISHED] = {.one = "A run ended while {name} still had messages to publish, so "

@@ -15,11 +15,13 @@ typedef struct {
     const Step *step;
     uint32_t consumer; /* into Scenario.consumers */
     bool after_error;
-    bool ran;
+    bool reached;
+    bool ran; /* it was reached, and no outage made it fail */
 } CoveredStep;
 
 typedef struct {
-    bool ran;
+    bool started;
+    bool ran; /* it has finished a step */
     bool ran_before_fault;
 } HandlerUse;
 
@@ -89,7 +91,8 @@ static void add_steps(Coverage *coverage, uint32_t consumer, Steps steps, bool a
             by_kind = false;
             hash_index_add(&coverage->by_address, step_hash(step), coverage->steps.count);
             array_push(&coverage->steps,
-                       (CoveredStep){step, consumer, after_error && step->kind != STEP_ACK, false});
+                       (CoveredStep){step, consumer,
+                                     .after_error = after_error && step->kind != STEP_ACK});
             coverage->unseen++;
         }
     }
@@ -134,23 +137,28 @@ static uint32_t consumer_of(const Scenario *scenario, uint32_t instance) {
 static void note_step(Coverage *coverage, const EventRecord *record, bool faults_follow) {
     const uint32_t instance = client_target(coverage->scenario, record->client).first;
     HandlerUse *use = &coverage->consumers[consumer_of(coverage->scenario, instance)];
-    coverage->unseen -= !use->ran;
-    use->ran = true;
-    use->ran_before_fault |= faults_follow;
-    coverage->instances_ran[instance] |= faults_follow;
+    const bool ran = record->step.outcome != OUTCOME_EFFECT_FAILED;
+    use->started = true;
+    if (ran) {
+        coverage->unseen -= !use->ran;
+        use->ran = true;
+        use->ran_before_fault |= faults_follow;
+        coverage->instances_ran[instance] |= faults_follow;
+    }
     HashProbe probe = {.hash = step_hash(record->step.step)};
     while (hash_index_next(&coverage->by_address, &probe)) {
         CoveredStep *covered = &coverage->steps.items[probe.position];
         if (covered->step == record->step.step && !covered->ran) {
-            covered->ran = true;
-            coverage->unseen--;
+            covered->reached = true;
+            covered->ran = ran;
+            coverage->unseen -= ran;
         }
     }
 }
 
 void coverage_note(Coverage *coverage, const EventRecords *records, bool faults_follow) {
     ARRAY_EACH (const EventRecord, record, records) {
-        if (record->kind == RECORD_STEP && record->step.outcome != OUTCOME_EFFECT_FAILED &&
+        if (record->kind == RECORD_STEP &&
             client_target(coverage->scenario, record->client).kind == CLIENT_CONSUMER) {
             note_step(coverage, record, faults_follow);
         }
@@ -275,7 +283,9 @@ static void list_idle_handlers(const Coverage *coverage, const SearchPlan *plan,
             continue;
         }
         const char *name = instance->spec->client.name;
-        if (!use.ran) {
+        if (!use.ran && use.started && !reads_failures(&queues, instance)) {
+            array_push(out, (CoverageGap){GAP_ONLY_FAILED_CALLS, name, NULL});
+        } else if (!use.ran) {
             const bool excused = reads_failures(&queues, instance);
             array_push(out, (CoverageGap){excused ? GAP_ERROR_READER : GAP_HANDLER, name, NULL});
         } else if (!use.ran_before_fault &&
@@ -302,8 +312,10 @@ static void list_branches(const Coverage *coverage, const SearchPlan *plan, Cove
             const char *name = coverage->scenario->consumers.items[covered->consumer].client.name;
             const bool is_error = covered->after_error ||
                                   (covered->step->kind == STEP_THROW && tries_exceptions(plan));
-            array_push(
-                out, (CoverageGap){is_error ? GAP_ERROR_BRANCH : GAP_BRANCH, name, covered->step});
+            const CoverageGapKind kind = is_error           ? GAP_ERROR_BRANCH
+                                         : covered->reached ? GAP_ONLY_FAILED_CALLS
+                                                            : GAP_BRANCH;
+            array_push(out, (CoverageGap){kind, name, covered->step});
         }
     }
 }

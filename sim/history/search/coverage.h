@@ -5,11 +5,12 @@
 
 typedef enum {
     /* Each of these keeps a search from saying that the goal holds. */
-    GAP_NO_FAULT,      /* no fault found anything to act on */
-    GAP_IDLE_TARGET,   /* every fault was placed on a consumer that had no message to handle */
-    GAP_NO_EFFECT,     /* the goal is the default one, and no handler has an effect */
-    GAP_HANDLER,       /* the handler of `name` never ran */
-    GAP_BRANCH,        /* no message took the branch of `name` that has `step` */
+    GAP_NO_FAULT,          /* no fault found anything to act on */
+    GAP_IDLE_TARGET,       /* every fault was placed on a consumer that had no message to handle */
+    GAP_NO_EFFECT,         /* the goal is the default one, and no handler has an effect */
+    GAP_HANDLER,           /* the handler of `name` never ran */
+    GAP_ONLY_FAILED_CALLS, /* an effect of `name` was reached, but only during an outage */
+    GAP_BRANCH,            /* no message took the branch of `name` that has `step` */
     GAP_STANDBY,       /* `name` gets ordinary messages, but only after the last fault of a run */
     GAP_VARIES,        /* the program in place of `name` did not do the same in equal runs */
     GAP_NO_MESSAGE_ID, /* it publishes messages whose repeats cannot be recognised */
